@@ -1,0 +1,1 @@
+//! Touretzky and Elvgren's backpropagation chunker.

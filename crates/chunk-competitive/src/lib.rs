@@ -1,0 +1,1 @@
+//! Touretzky and Elvgren's competitive chunker.

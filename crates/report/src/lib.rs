@@ -1,0 +1,1 @@
+//! Plots, network pictures and self-contained HTML pages.

@@ -1,0 +1,1 @@
+//! String rewrite rules, their buffers and a symbolic reference engine.

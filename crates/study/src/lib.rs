@@ -1,0 +1,1 @@
+//! Experiments in RON: sweeps, resumable trials, summaries and claims.

@@ -1,0 +1,3 @@
+//! The `chunklab` command.
+
+fn main() {}
