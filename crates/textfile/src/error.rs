@@ -1,6 +1,7 @@
 //! The error for a fault in a user's text.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 /// A fault in a user's text. The caller, who opened the file, adds its name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +34,14 @@ impl InputError {
             cause: cause.into(),
         }
     }
+
+    /// Adds the name of the file that the text came from.
+    pub fn in_file(self, path: impl AsRef<Path>) -> FileError {
+        FileError {
+            path: path.as_ref().to_owned(),
+            fault: self,
+        }
+    }
 }
 
 impl fmt::Display for InputError {
@@ -41,6 +50,23 @@ impl fmt::Display for InputError {
             Some(line) => write!(f, "line {line}: {}", self.cause),
             None => f.write_str(&self.cause),
         }
+    }
+}
+
+/// A fault in a named file, or a failure to read or write it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+pub struct FileError {
+    /// The file, as the user named it.
+    pub path: PathBuf,
+    /// The line and the cause.
+    pub fault: InputError,
+}
+
+impl FileError {
+    /// A fault in the file as a whole.
+    pub fn new(path: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
+        InputError::whole(cause.to_string()).in_file(path)
     }
 }
 
