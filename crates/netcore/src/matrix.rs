@@ -1,0 +1,182 @@
+//! A dense matrix of weights that its owner changes from step to step.
+
+use fearless_simd::{Simd, prelude::*};
+use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
+
+use crate::simd::{
+    Block, Buffer, WIDTH, level, load, load_padded, splat, store_clipped, vectorized,
+};
+
+/// Weights stored row by row, with the products that gradient descent needs.
+///
+/// No product allocates. Rows whose scale is exactly 0 are skipped. Every method panics on a
+/// slice of the wrong length or a row that the matrix lacks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    rows: usize,
+    columns: usize,
+    /// Each row is padded with zeros to whole vectors.
+    weights: Buffer,
+}
+
+impl From<ArrayView2<'_, f32>> for Matrix {
+    fn from(weights: ArrayView2<'_, f32>) -> Self {
+        let mut matrix = Self::zeros(weights.nrows(), weights.ncols());
+        matrix.view_mut().assign(&weights);
+        matrix
+    }
+}
+
+impl Matrix {
+    /// A matrix with every weight at 0.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        Self {
+            rows,
+            columns,
+            weights: Buffer::zeros(rows * columns.next_multiple_of(WIDTH)),
+        }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The length of a row.
+    #[inline]
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The vectors in a row.
+    #[inline(always)]
+    fn stride(&self) -> usize {
+        self.columns.div_ceil(WIDTH)
+    }
+
+    fn shape(&self) -> ndarray::StrideShape<ndarray::Ix2> {
+        let shape = (self.rows, self.columns);
+        if self.weights.is_empty() {
+            shape.into()
+        } else {
+            shape.strides((self.stride() * WIDTH, 1))
+        }
+    }
+
+    /// All the weights.
+    pub fn view(&self) -> ArrayView2<'_, f32> {
+        ArrayView2::from_shape(self.shape(), &self.weights).expect("the buffer holds every row")
+    }
+
+    /// All the weights.
+    pub fn view_mut(&mut self) -> ArrayViewMut2<'_, f32> {
+        ArrayViewMut2::from_shape(self.shape(), &mut self.weights)
+            .expect("the buffer holds every row")
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.weights[row * self.stride() * WIDTH..][..self.columns]
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        let start = row * self.stride() * WIDTH;
+        &mut self.weights[start..][..self.columns]
+    }
+
+    #[inline(always)]
+    fn check(&self, down: usize, across: usize) {
+        assert_eq!(
+            (down, across),
+            (self.rows, self.columns),
+            "the slices must fit the matrix"
+        );
+    }
+
+    /// `products[r]` = row r · `vector`.
+    pub fn dot_rows(&self, vector: &[f32], products: &mut [f32]) {
+        self.check(products.len(), vector.len());
+        let stride = self.stride();
+        vectorized!(level(), simd => for (row, product) in products.iter_mut().enumerate() {
+            let mut sum = splat(simd, 0.0);
+            for (block, weights) in self.weights.blocks()[row * stride..][..stride].iter().enumerate() {
+                sum = load(simd, weights).mul_add(load_padded(simd, vector, block), sum);
+            }
+            *product = sum.reduce_sum();
+        })
+    }
+
+    /// The transposed product: `sum` += Σ `scales[r]` · row r.
+    pub fn add_rows(&self, scales: &[f32], sum: &mut [f32]) {
+        self.check(scales.len(), sum.len());
+        vectorized!(level(), simd => self.gather(simd, nonzero(scales), sum))
+    }
+
+    /// `sum` += each of the listed `rows`: the transposed product with a vector of ones and zeros.
+    pub fn add_listed_rows(&self, rows: &[usize], sum: &mut [f32]) {
+        self.check(self.rows, sum.len());
+        vectorized!(level(), simd => self.gather(simd, rows.iter().map(|&row| (row, 1.0)), sum))
+    }
+
+    /// The rank-one update: row r += `rate` · `scales[r]` · `vector`.
+    pub fn add_outer(&mut self, rate: f32, scales: &[f32], vector: &[f32]) {
+        self.check(scales.len(), vector.len());
+        vectorized!(level(), simd => self.scatter(simd, nonzero(scales), rate, vector))
+    }
+
+    /// Each of the listed `rows` += `rate` · `vector`.
+    pub fn add_to_listed_rows(&mut self, rate: f32, rows: &[usize], vector: &[f32]) {
+        self.check(self.rows, vector.len());
+        vectorized!(level(), simd => self.scatter(simd, rows.iter().map(|&row| (row, 1.0)), rate, vector))
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        rows: impl Iterator<Item = (usize, f32)> + Clone,
+        sum: &mut [f32],
+    ) {
+        let (stride, blocks) = (self.stride(), self.weights.blocks());
+        for block in 0..stride {
+            let mut total = load_padded(simd, sum, block);
+            for (row, scale) in rows.clone() {
+                total = load(simd, &blocks[row * stride + block]).mul_add(scale, total);
+            }
+            store_clipped(total, sum, block);
+        }
+    }
+
+    #[inline(always)]
+    fn scatter<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: impl Iterator<Item = (usize, f32)> + Clone,
+        rate: f32,
+        vector: &[f32],
+    ) {
+        let stride = self.stride();
+        let blocks = self.weights.blocks_mut();
+        for block in 0..stride {
+            let step = load_padded(simd, vector, block) * rate;
+            for (row, scale) in rows.clone() {
+                let weights: &mut Block = &mut blocks[row * stride + block];
+                step.mul_add(scale, load(simd, weights))
+                    .store_array(weights);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn nonzero(scales: &[f32]) -> impl Iterator<Item = (usize, f32)> + Clone {
+    scales
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(|&(_, scale)| scale != 0.0)
+}

@@ -1,0 +1,172 @@
+//! How long a relaxation runs, and why it stops.
+
+use std::fmt;
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use crate::simd::splat;
+
+/// A network oscillates when two cycles move it less than this share of what one does. A swing
+/// that dies away so slowly would outlast any limit on cycles.
+const RETURN_SHARE: f32 = 1e-4;
+
+/// The course of a relaxation and its stop test. Cycles count from 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Schedule {
+    /// The first cycle that may end the relaxation. Default 1.
+    pub min_cycles: u32,
+    /// The cycle after which it is given up. Default 1,000.
+    pub max_cycles: u32,
+    /// A network is still when every output moved by less than this in a cycle. Default 0.01.
+    pub tolerance: f32,
+    /// The share of its old output that a unit keeps in each cycle, from 0 (the default) to below 1.
+    pub damping: f32,
+    /// After this many cycles each threshold rises by its unit's [`shift`](crate::Unit::shift).
+    /// The relaxation cannot settle before that has happened. Default: never.
+    pub shift_after: Option<u32>,
+    /// Pairs of units that must be more than `gap` apart before the network counts as settled.
+    pub rivals: Vec<(usize, usize)>,
+    /// See `rivals`. Default 0.5.
+    pub gap: f32,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self {
+            min_cycles: 1,
+            max_cycles: 1000,
+            tolerance: 0.01,
+            damping: 0.0,
+            shift_after: None,
+            rivals: Vec::new(),
+            gap: 0.5,
+        }
+    }
+}
+
+/// Why a relaxation stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// The network is still and its rivals are decided. Only then are its outputs an answer.
+    Settled,
+    /// It flips between two states.
+    Oscillating,
+    /// It reached [`Schedule::max_cycles`].
+    OutOfCycles,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Settled => "settled",
+            Self::Oscillating => "oscillating",
+            Self::OutOfCycles => "out of cycles",
+        })
+    }
+}
+
+/// How one relaxation ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relaxation {
+    /// Why it stopped.
+    pub outcome: Outcome,
+    /// The cycles that it ran, at least 1.
+    pub cycles: u32,
+}
+
+impl Relaxation {
+    /// Holds a row's place in a batch until it has run.
+    pub(crate) const PENDING: Self = Self {
+        outcome: Outcome::OutOfCycles,
+        cycles: 0,
+    };
+}
+
+/// The furthest that any output has moved in the last cycle, and over the last two.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion<T = f32> {
+    pub(crate) one_cycle: T,
+    pub(crate) two_cycles: T,
+}
+
+impl<S: Simd> Motion<f32x8<S>> {
+    #[inline(always)]
+    pub(crate) fn none(simd: S) -> Self {
+        Self {
+            one_cycle: splat(simd, 0.0),
+            two_cycles: splat(simd, 0.0),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn include(&mut self, new: f32x8<S>, old: f32x8<S>, older: f32x8<S>) {
+        self.one_cycle = self.one_cycle.max((new - old).abs());
+        self.two_cycles = self.two_cycles.max((new - older).abs());
+    }
+
+    /// The motion of the row that has `lane` to itself.
+    #[inline(always)]
+    pub(crate) fn in_lane(&self, lane: usize) -> Motion {
+        Motion {
+            one_cycle: self.one_cycle[lane],
+            two_cycles: self.two_cycles[lane],
+        }
+    }
+}
+
+impl Schedule {
+    /// Exactly `cycles` cycles, with the stop test after the last.
+    pub fn fixed(cycles: u32) -> Self {
+        Self {
+            min_cycles: cycles,
+            max_cycles: cycles,
+            ..Self::default()
+        }
+    }
+
+    /// Whether `cycle` runs on the shifted thresholds.
+    #[inline(always)]
+    pub(crate) fn is_shifted(&self, cycle: u32) -> bool {
+        self.shift_after.is_some_and(|last| cycle > last)
+    }
+
+    #[inline(always)]
+    fn may_settle(&self, cycle: u32) -> bool {
+        cycle >= self.min_cycles && self.shift_after.is_none_or(|last| cycle > last)
+    }
+
+    /// Whether `cycle` can be the last. Kernels needn't measure the motion of any other.
+    #[inline(always)]
+    pub(crate) fn may_stop(&self, cycle: u32) -> bool {
+        self.may_settle(cycle) || cycle >= self.max_cycles
+    }
+
+    /// The stop test, after `cycle`. `output` reads a unit.
+    #[inline(always)]
+    pub(crate) fn verdict(
+        &self,
+        cycle: u32,
+        motion: Motion,
+        output: impl Fn(usize) -> f32,
+    ) -> Option<Relaxation> {
+        let decided = |&(a, b): &(usize, usize)| (output(a) - output(b)).abs() > self.gap;
+        let still = motion.one_cycle < self.tolerance;
+        // Coming back to a state shows a period only if both cycles had the same thresholds.
+        let returned = motion.two_cycles < RETURN_SHARE * motion.one_cycle
+            && cycle - 1 > self.shift_after.unwrap_or(0);
+        let outcome = if self.may_settle(cycle) && still && self.rivals.iter().all(decided) {
+            Outcome::Settled
+        } else if self.may_settle(cycle) && !still && returned {
+            Outcome::Oscillating
+        } else if cycle >= self.max_cycles {
+            Outcome::OutOfCycles
+        } else {
+            return None;
+        };
+        Some(Relaxation {
+            outcome,
+            cycles: cycle,
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! Run-time choice of the instruction set, and the storage that the kernels share.
+//!
+//! Every kernel is generic over [`Simd`] and `#[inline(always)]`, so that it is compiled inside
+//! the function that `vectorized!` marks with the processor's features.
+
+use aligned_vec::{AVec, ConstAlign};
+use fearless_simd::{Level, Simd, f32x8, prelude::*};
+
+/// The floats in one vector. It is the same at every level, so sums run in the same order.
+pub(crate) const WIDTH: usize = 8;
+
+/// One vector in memory.
+pub(crate) type Block = [f32; WIDTH];
+
+/// Evaluates `$body` with `$simd` bound to the best instruction set that `$level` allows.
+///
+/// x86-64 gets two copies of each kernel, not four: AVX-512 adds nothing to vectors of eight
+/// floats, and SSE4.2 little to SSE2.
+macro_rules! vectorized {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some($simd) = level.as_avx2() {
+            fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+        } else {
+            let $simd = level.as_sse2().expect("x86-64 includes SSE2");
+            $crate::simd::out_of_line(#[inline(always)] || $body)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
+}
+pub(crate) use vectorized;
+
+/// Keeps the baseline copy of a kernel, and its stack frame, out of the usual path.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The level that a test has chosen for its thread.
+    pub(crate) static TEST_LEVEL: std::cell::Cell<Level> = std::cell::Cell::new(Level::new());
+}
+
+/// What this processor can do.
+#[inline]
+pub(crate) fn level() -> Level {
+    #[cfg(test)]
+    return TEST_LEVEL.get();
+    #[cfg(not(test))]
+    Level::new()
+}
+
+/// Floats in whole vectors, aligned so that no vector straddles two cache lines.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Buffer(AVec<f32, ConstAlign<64>>);
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self(AVec::new(64))
+    }
+}
+
+impl Buffer {
+    /// At least `len` zeros.
+    pub(crate) fn zeros(len: usize) -> Self {
+        let mut buffer = Self::default();
+        buffer.fit(len);
+        buffer
+    }
+
+    /// Makes room for `len` floats. Those that were there keep their values.
+    #[inline]
+    pub(crate) fn fit(&mut self, len: usize) {
+        let len = len.next_multiple_of(WIDTH);
+        if self.0.len() != len {
+            self.0.resize(len, 0.0);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn blocks(&self) -> &[Block] {
+        self.0.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(crate) fn blocks_mut(&mut self) -> &mut [Block] {
+        self.0.as_chunks_mut().0
+    }
+}
+
+impl FromIterator<f32> for Buffer {
+    fn from_iter<I: IntoIterator<Item = f32>>(values: I) -> Self {
+        let mut buffer = Self(AVec::from_iter(64, values));
+        buffer.fit(buffer.len());
+        buffer
+    }
+}
+
+impl std::ops::Deref for Buffer {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Buffer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.0
+    }
+}
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, block: &Block) -> f32x8<S> {
+    f32x8::load_array_ref(simd, block)
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+    f32x8::splat(simd, value)
+}
+
+/// Vector number `index` of `values`, with zeros past their end.
+#[inline(always)]
+pub(crate) fn load_padded<S: Simd>(simd: S, values: &[f32], index: usize) -> f32x8<S> {
+    let rest = &values[index * WIDTH..];
+    if let Some(block) = rest.first_chunk() {
+        return load(simd, block);
+    }
+    let at = |lane: usize| rest.get(lane).copied().unwrap_or(0.0);
+    load(
+        simd,
+        &[at(0), at(1), at(2), at(3), at(4), at(5), at(6), 0.0],
+    )
+}
+
+/// Writes as much of vector number `index` as `values` has room for.
+#[inline(always)]
+pub(crate) fn store_clipped<S: Simd>(vector: f32x8<S>, values: &mut [f32], index: usize) {
+    let rest = &mut values[index * WIDTH..];
+    if let Some(block) = rest.first_chunk_mut() {
+        return vector.store_array(block);
+    }
+    // A fixed trip count keeps this from becoming a call to `memcpy`.
+    for (lane, value) in vector.to_array().into_iter().enumerate() {
+        if let Some(slot) = rest.get_mut(lane) {
+            *slot = value;
+        }
+    }
+}
+
+/// The places of the ones in `bits`, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            place
+        },
+    )
+}

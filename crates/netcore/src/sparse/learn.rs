@@ -1,0 +1,151 @@
+//! Equations 3 and 4 on a list of links.
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use ndarray::{Axis, aview1};
+
+use super::{Sparse, Tile};
+use crate::hebb::{Ends, Hebb};
+use crate::schedule::{Relaxation, Schedule};
+use crate::simd::{Buffer, WIDTH, load, set_bits};
+use crate::wiring::Wiring;
+
+/// One direction of a plastic link.
+#[derive(Clone, Copy, Debug)]
+struct Direction {
+    unit: u32,
+    /// Its place among the network's terms.
+    term: u32,
+    /// The term's weight is `fixed` + `gain` × the learned part.
+    fixed: f32,
+    gain: f32,
+}
+
+/// A plastic link. One that runs one way has the same direction twice.
+#[derive(Clone, Copy, Debug)]
+struct Synapse {
+    ends: [u32; 2],
+    directions: [Direction; 2],
+}
+
+/// A sparse network whose plastic links learn as one row relaxes.
+#[derive(Clone, Debug)]
+pub(crate) struct SparseLearner {
+    network: Sparse,
+    tile: Tile<1>,
+    links: Vec<Synapse>,
+    learned: Buffer,
+    low: Buffer,
+    high: Buffer,
+}
+
+impl SparseLearner {
+    pub(crate) fn new(wiring: &Wiring) -> Self {
+        let plastic = wiring.plastic.iter();
+        let places = plastic.clone().map(|link| link.weighing(0.0));
+        let network = Sparse::new(wiring, wiring.links.iter().copied().chain(places));
+        let direction = |unit: usize, source: usize, scale: f64| {
+            let term = network.terms.place(unit, source);
+            let fixed = network.terms.items[term as usize].weight;
+            Direction {
+                unit: unit as u32,
+                term,
+                fixed,
+                gain: wiring.units[unit].scaled(scale),
+            }
+        };
+        let links = plastic.clone().map(|link| {
+            let forward = direction(link.to, link.from, link.scale);
+            let back = link
+                .symmetric
+                .then(|| direction(link.from, link.to, link.scale));
+            Synapse {
+                ends: [link.from as u32, link.to as u32],
+                directions: [forward, back.unwrap_or(forward)],
+            }
+        });
+        let mut learner = Self {
+            links: links.collect(),
+            learned: plastic.clone().map(|link| link.learned).collect(),
+            low: plastic.clone().map(|link| link.low).collect(),
+            high: plastic.map(|link| link.high).collect(),
+            tile: Tile::default(),
+            network,
+        };
+        learner.begin(&vec![0.0; wiring.inputs]);
+        (0..learner.links.len()).for_each(|link| learner.install(link));
+        learner
+    }
+
+    pub(crate) fn learned(&self) -> Vec<f32> {
+        self.learned[..self.links.len()].to_vec()
+    }
+
+    pub(crate) fn read(&self, outputs: &mut Vec<f32>) {
+        self.tile.read_first(self.network.units(), outputs);
+    }
+
+    /// Carries a link's learned part into the network.
+    #[inline(always)]
+    fn install(&mut self, link: usize) {
+        for Direction {
+            unit,
+            term,
+            fixed,
+            gain,
+        } in self.links[link].directions
+        {
+            self.network.terms.items[term as usize].weight = fixed + gain * self.learned[link];
+            self.tile.stale[unit as usize] = true;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn begin(&mut self, input: &[f32]) {
+        self.tile
+            .begin(&self.network, aview1(input).insert_axis(Axis(0)));
+    }
+
+    /// One cycle, then what it teaches, then the stop test.
+    #[inline(always)]
+    pub(crate) fn cycle<S: Simd>(
+        &mut self,
+        simd: S,
+        schedule: &Schedule,
+        rule: &Hebb,
+        cycle: u32,
+    ) -> Option<Relaxation> {
+        let motion = self.tile.cycle(simd, &self.network, schedule, cycle);
+        for block in 0..self.learned.blocks().len() {
+            let old = load(simd, &self.learned.blocks()[block]);
+            let new = rule
+                .apply(
+                    simd,
+                    old,
+                    self.ends(simd, block, 0),
+                    self.ends(simd, block, 1),
+                )
+                .max(load(simd, &self.low.blocks()[block]))
+                .min(load(simd, &self.high.blocks()[block]));
+            new.store_array(&mut self.learned.blocks_mut()[block]);
+            for lane in set_bits((!new.simd_eq(old)).to_bitmask()) {
+                self.install(block * WIDTH + lane);
+            }
+        }
+        self.tile.verdict(schedule, cycle, &motion, 0)
+    }
+
+    #[inline(always)]
+    fn ends<S: Simd>(&self, simd: S, block: usize, end: usize) -> Ends<S> {
+        let (mut now, mut before) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for (lane, link) in self.links[block * WIDTH..].iter().take(WIDTH).enumerate() {
+            now[lane] = self.tile.now[link.ends[end] as usize * WIDTH];
+            before[lane] = self.tile.before[link.ends[end] as usize * WIDTH];
+        }
+        let output: f32x8<S> = load(simd, &now);
+        Ends {
+            output,
+            speed: (output - load(simd, &before)).abs(),
+        }
+    }
+}
