@@ -1,1 +1,8 @@
 //! Katz's ILπ: Horn rules as a relaxation network that speeds up with practice.
+
+mod theory;
+
+pub use theory::{
+    Clause, Comparison, Feature, Head, Literal, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH,
+    MAX_NESTING, MAX_WIDTH, Test, Theory,
+};
