@@ -28,8 +28,10 @@ pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, InputError> {
     })
 }
 
+/// `text` with plain spaces for the non-breaking and wide ones, which RON refuses.
+///
 /// RON escapes these spaces inside the strings that it writes, so a bare one was typed.
-pub(crate) fn plain_spaces(text: &str) -> String {
+pub fn plain_spaces(text: &str) -> String {
     text.replace(['\u{a0}', '\u{202f}', '\u{3000}', '\u{feff}'], " ")
 }
 
