@@ -1,3 +1,11 @@
-//! The `chunklab` command.
+//! The `chunklab` command: the models' commands, and the experiments of both papers.
 
-fn main() {}
+mod built_in;
+mod cli;
+mod procedures;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run()
+}

@@ -83,6 +83,11 @@ impl<P: Procedure> Study<P> {
         &self.experiment
     }
 
+    /// The number of trials over all conditions and points.
+    pub fn size(&self) -> u64 {
+        self.grid.jobs()
+    }
+
     /// The files that its procedures read.
     pub fn inputs(&self) -> &Inputs {
         &self.inputs

@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<String, FileError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| FileError::new(path, format!("cannot be read: {error}")))?;
+        .map_err(|error| unreadable(path, error))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         let cause = format!(
             "the file is larger than the limit of {} MiB",
@@ -41,6 +41,11 @@ pub fn write_with(
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
     replace(path, fill).map_err(|error| unwritable(path, error))
+}
+
+/// The error for a failed read of `path`.
+pub fn unreadable(path: &Path, error: io::Error) -> FileError {
+    FileError::new(path, format!("cannot be read: {error}"))
 }
 
 /// The error for a failed write to `path`.

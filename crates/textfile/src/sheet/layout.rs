@@ -190,7 +190,10 @@ fn header_index(records: &[Record], width: usize) -> usize {
 
 /// R writes row numbers with no cell for them in the header.
 fn has_row_names(rows: &[Record], width: usize) -> bool {
-    let numbers: BTreeSet<u64> = rows.iter().filter_map(|row| row.cell(0).parse().ok()).collect();
+    let numbers: BTreeSet<u64> = rows
+        .iter()
+        .filter_map(|row| row.cell(0).parse().ok())
+        .collect();
     let uses_last_column = rows.iter().any(|row| !row.cell(width - 1).is_empty());
     // Fewer than three distinct numbers could be a yes/no column.
     uses_last_column && numbers.len() == rows.len() && rows.len() >= 3

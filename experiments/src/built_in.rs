@@ -1,0 +1,43 @@
+//! The files of `configs/`, embedded so that the binary works anywhere.
+
+use study::{BuiltIns, Source};
+
+macro_rules! embed {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../configs/", $name)))),*]
+    };
+}
+
+/// The experiments, in the order of the report, and the inputs that they name as `builtin:NAME`.
+pub const FILES: BuiltIns = embed![
+    // Katz (1989)
+    "cup.pl",
+    "cups.csv",
+    // Katz's Table 1
+    // Touretzky and Elvgren (1990): backpropagation
+    "table1.csv",
+    // Touretzky and Elvgren (1990): competitive learning, and the two compared
+    "table2.rules",
+];
+
+/// The names of the built-in experiments.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FILES
+        .iter()
+        .filter_map(|(file, _)| file.strip_suffix(".ron"))
+}
+
+/// The text of the built-in experiment or input file called `name`.
+pub fn text(name: &str) -> Option<&'static str> {
+    let is_named = |file: &str| file == name || file.strip_suffix(".ron") == Some(name);
+    FILES
+        .iter()
+        .find(|(file, _)| is_named(file))
+        .map(|(_, text)| *text)
+}
+
+/// The built-in experiment called `name`.
+pub fn source(name: &str) -> Option<Source> {
+    let text = names().find(|known| *known == name).and_then(text)?;
+    Some(Source::new(name, text).with_built_ins(FILES))
+}
