@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
+use textfile::rounded;
 
 use crate::config::{Claim, Test, Verdict};
 use crate::{Procedure, Results, Study};
@@ -25,23 +26,6 @@ impl fmt::Display for Reading {
             Some((low, high)) => write!(f, " [{}, {}]", rounded(low), rounded(high)),
             None => Ok(()),
         }
-    }
-}
-
-/// A number to three significant digits, or to a whole number if it has more digits than that.
-pub fn rounded(number: f64) -> String {
-    if number == 0.0 {
-        return "0".to_owned();
-    }
-    if number.abs() < 1e-4 {
-        return format!("{number:.1e}");
-    }
-    let decimals = (2.0 - number.abs().log10().floor()).max(0.0) as usize;
-    let text = format!("{number:.decimals$}");
-    if decimals == 0 {
-        text
-    } else {
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 }
 

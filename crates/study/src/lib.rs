@@ -46,7 +46,7 @@ mod stats;
 mod study;
 mod validate;
 
-pub use claims::{CheckOutcome, ClaimOutcome, Reading, rounded};
+pub use claims::{CheckOutcome, ClaimOutcome, Reading};
 pub use folder::{Folder, OUTPUTS, discard};
 pub use grid::{MAX_POINTS, MAX_TRIALS, Shard};
 pub use inputs::{BUILT_IN_PREFIX, BuiltIns, Inputs};

@@ -22,4 +22,4 @@ pub mod versioned;
 pub use error::{FileError, InputError, did_you_mean};
 pub use ron_text::{parse_ron, plain_spaces, pretty_ron};
 pub use sheet::{NumberStyle, Row, Sheet};
-pub use text::{as_text, decode, not_utf8};
+pub use text::{as_text, decode, not_utf8, rounded};

@@ -1,4 +1,4 @@
-//! Text on its way in from a file and out to a spreadsheet.
+//! Text on its way in from a file, and out to a reader or a spreadsheet.
 
 use std::borrow::Cow;
 
@@ -31,5 +31,22 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
         format!("'{cell}").into()
     } else {
         cell.into()
+    }
+}
+
+/// A number to three significant digits, or to a whole number if it has more digits than that.
+pub fn rounded(number: f64) -> String {
+    if number == 0.0 {
+        return "0".to_owned();
+    }
+    if number.abs() < 1e-4 {
+        return format!("{number:.1e}");
+    }
+    let decimals = (2.0 - number.abs().log10().floor()).max(0.0) as usize;
+    let text = format!("{number:.decimals$}");
+    if decimals == 0 {
+        text
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 }
