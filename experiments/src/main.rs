@@ -3,6 +3,7 @@
 mod built_in;
 mod cli;
 mod procedures;
+mod views;
 
 use std::process::ExitCode;
 

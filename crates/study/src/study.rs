@@ -108,6 +108,11 @@ impl<P: Procedure> Study<P> {
         self.grid.coordinates(point)
     }
 
+    /// The value of each swept parameter at this `point` of the sweep.
+    pub fn labels(&self, point: usize) -> Vec<&str> {
+        self.grid.labels(point)
+    }
+
     fn check(&mut self) -> Result<(), Fault> {
         validate::shape(&self.experiment, &self.grid)?;
         for point in 0..self.grid.points() as usize {

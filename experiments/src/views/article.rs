@@ -21,9 +21,16 @@ pub struct Finished<'a> {
 /// The report on one or more experiments.
 pub fn page(title: &str, introduction: &str, experiments: &[Finished]) -> anyhow::Result<Page> {
     let mut blocks = vec![Block::Text(introduction.to_owned())];
-    let claims: Vec<_> = experiments.iter().flat_map(|finished| &finished.results.claims).collect();
+    let claims: Vec<_> = experiments
+        .iter()
+        .flat_map(|finished| &finished.results.claims)
+        .collect();
     if !claims.is_empty() {
-        blocks.extend([Block::Heading("Verdicts".into()), Block::Text(tally(&claims)), verdicts(&claims)]);
+        blocks.extend([
+            Block::Heading("Verdicts".into()),
+            Block::Text(tally(&claims)),
+            verdicts(&claims),
+        ]);
     }
     for finished in experiments {
         blocks.extend(finished.section(experiments.len() > 1)?);
@@ -33,24 +40,42 @@ pub fn page(title: &str, introduction: &str, experiments: &[Finished]) -> anyhow
         "Made by chunklab {version}. Brackets and bars are 95 % intervals of a mean over trials; a band spans one \
          standard deviation to each side. Every picture is also an SVG file in the folder report-figures."
     )));
-    Ok(Page { title: title.to_owned(), blocks })
+    Ok(Page {
+        title: title.to_owned(),
+        blocks,
+    })
 }
 
 /// How many claims came out which way, as a sentence.
 pub fn tally(claims: &[&ClaimOutcome]) -> String {
-    let reproduced = claims.iter().filter(|claim| claim.verdict == Verdict::Reproduced).count();
+    let reproduced = claims
+        .iter()
+        .filter(|claim| claim.verdict == Verdict::Reproduced)
+        .count();
     let surprises = match claims.iter().filter(|claim| !claim.is_expected()).count() {
         0 => "Every verdict is the expected one.".to_owned(),
         count => format!("Verdicts that are not as expected: {count}."),
     };
-    format!("Claims reproduced: {reproduced} of {}. {surprises}", claims.len())
+    format!(
+        "Claims reproduced: {reproduced} of {}. {surprises}",
+        claims.len()
+    )
 }
 
 fn verdicts(claims: &[&ClaimOutcome]) -> Block {
     let row = |claim: &&ClaimOutcome| {
-        vec![Cell::Link(claim.id.clone()), badge(claim), Cell::Text(claim.statement.clone()), Cell::Text(claim.source.clone())]
+        vec![
+            Cell::Link(claim.id.clone()),
+            badge(claim),
+            Cell::Text(claim.statement.clone()),
+            Cell::Text(claim.source.clone()),
+        ]
     };
-    table("", &["Claim", "Verdict", "Statement", "Source"], claims.iter().map(row))
+    table(
+        "",
+        &["Claim", "Verdict", "Statement", "Source"],
+        claims.iter().map(row),
+    )
 }
 
 fn badge(claim: &ClaimOutcome) -> Cell {
@@ -69,14 +94,20 @@ pub(super) fn measured(value: f64, interval: Option<(f64, f64)>) -> Cell {
 }
 
 fn reading(reading: Option<Reading>) -> Cell {
-    reading.map_or(Cell::Text("not recorded".into()), |reading| measured(reading.value, reading.interval))
+    reading.map_or(Cell::Text("not recorded".into()), |reading| {
+        measured(reading.value, reading.interval)
+    })
 }
 
 impl Finished<'_> {
     fn section(&self, is_one_of_many: bool) -> anyhow::Result<Vec<Block>> {
         let experiment = self.study.experiment();
         let is_titled = is_one_of_many && !experiment.about.is_empty();
-        let mut blocks = vec![Block::Heading(if is_titled { experiment.about.clone() } else { "Results".into() })];
+        let mut blocks = vec![Block::Heading(if is_titled {
+            experiment.about.clone()
+        } else {
+            "Results".into()
+        })];
         for claim in &self.results.claims {
             blocks.extend(evidence(claim));
             blocks.push(self.figures(|id| id == Some(&claim.id))?);
@@ -107,18 +138,37 @@ impl Finished<'_> {
         Ok(Block::Beside(blocks))
     }
 
-    fn draw(&self, Figure { name, title, shows, .. }: &Figure) -> anyhow::Result<Vec<Block>> {
+    fn draw(
+        &self,
+        Figure {
+            name, title, shows, ..
+        }: &Figure,
+    ) -> anyhow::Result<Vec<Block>> {
         let experiment = self.study.experiment();
         let name = format!("{}-{name}", experiment.name);
         Ok(match shows {
-            Drawing::Plot { metric, conditions, at, paper } => {
-                plots::Plot { study: self.study, results: &self.results, metric, conditions, at: *at, paper }.blocks(&name, title)
+            Drawing::Plot {
+                metric,
+                conditions,
+                at,
+                paper,
+            } => plots::Plot {
+                study: self.study,
+                results: &self.results,
+                metric,
+                conditions,
+                at: *at,
+                paper,
             }
+            .blocks(&name, title),
             Drawing::Table { .. } if !experiment.sweep.is_empty() => Vec::new(),
             Drawing::Table { columns, rows } => {
                 let row = |(label, cells): &(String, Vec<config::Cell>)| {
                     let cells = cells.iter().map(|cell| self.cell(cell));
-                    [Cell::Text(label.clone())].into_iter().chain(cells).collect()
+                    [Cell::Text(label.clone())]
+                        .into_iter()
+                        .chain(cells)
+                        .collect()
                 };
                 let columns: Vec<_> = columns.iter().map(String::as_str).collect();
                 vec![table(title, &columns, rows.iter().map(row))]
@@ -129,16 +179,23 @@ impl Finished<'_> {
 
     fn cell(&self, config::Cell { of, paper }: &config::Cell) -> Cell {
         match (reading(self.results.reading(of)), paper) {
-            (Cell::Figure(value, interval), Some(paper)) => Cell::Figure(format!("{value} (paper: {paper})"), interval),
+            (Cell::Figure(value, interval), Some(paper)) => {
+                Cell::Figure(format!("{value} (paper: {paper})"), interval)
+            }
             (cell, _) => cell,
         }
     }
 
     fn summary(&self) -> Block {
         let (experiment, summary) = (self.study.experiment(), &self.results.summary);
-        let size = format!("{} trials for each condition, with seed {}.", experiment.trials, experiment.seed);
+        let size = format!(
+            "{} trials for each condition, with seed {}.",
+            experiment.trials, experiment.seed
+        );
         if summary.len() > MAX_SUMMARY_ROWS {
-            return Block::Text(format!("{size} The means and intervals are in summary.csv, and every trial is in trials.csv."));
+            return Block::Text(format!(
+                "{size} The means and intervals are in summary.csv, and every trial is in trials.csv."
+            ));
         }
         let keys = experiment.sweep.iter().map(|axis| axis.key.as_str());
         let columns: Vec<_> = keys.chain(["Condition", "Metric", "At", "Mean"]).collect();
@@ -147,27 +204,56 @@ impl Finished<'_> {
             let condition = experiment.conditions[row.condition].name.clone();
             let metric = self.study.metrics(row.condition)[row.metric].name.clone();
             let texts = values.chain([condition, metric, row.at.map(rounded).unwrap_or_default()]);
-            texts.map(Cell::Text).chain([measured(row.estimate.mean, row.estimate.interval)]).collect()
+            texts
+                .map(Cell::Text)
+                .chain([measured(row.estimate.mean, row.estimate.interval)])
+                .collect()
         });
         table(&size, &columns, rows)
     }
 }
 
 fn evidence(claim: &ClaimOutcome) -> Vec<Block> {
-    let ClaimOutcome { id, statement, source, paper, trials, setting, note, .. } = claim;
+    let ClaimOutcome {
+        id,
+        statement,
+        source,
+        paper,
+        trials,
+        setting,
+        note,
+        ..
+    } = claim;
     let checks = claim.checks.iter().map(|check| {
         let test = match (check.test.is_empty(), check.holds) {
             (true, _) => Cell::Text(String::new()),
             (false, true) => Cell::Badge(format!("✓ {}", check.test), Tone::Good),
             (false, false) => Cell::Badge(format!("✗ {}", check.test), Tone::Mixed),
         };
-        vec![Cell::Text(check.label.clone()), reading(check.reading), test]
+        vec![
+            Cell::Text(check.label.clone()),
+            reading(check.reading),
+            test,
+        ]
     });
-    let (verdict, setting) = (claim.verdict.word(), if setting.is_empty() { "none" } else { setting });
+    let (verdict, setting) = (
+        claim.verdict.word(),
+        if setting.is_empty() { "none" } else { setting },
+    );
     vec![
-        Block::Subheading { id: id.clone(), text: format!("{id}: {statement}") },
-        Block::Text(format!("The paper ({source}): {}.", paper.trim_end_matches('.'))),
-        table(&format!("Ours: {verdict}"), &["Quantity", "Measured", "Test"], checks),
+        Block::Subheading {
+            id: id.clone(),
+            text: format!("{id}: {statement}"),
+        },
+        Block::Text(format!(
+            "The paper ({source}): {}.",
+            paper.trim_end_matches('.')
+        )),
+        table(
+            &format!("Ours: {verdict}"),
+            &["Quantity", "Measured", "Test"],
+            checks,
+        ),
         Block::Note(format!("{trials} trials. Setting: {setting}. {note}")),
     ]
 }

@@ -7,5 +7,9 @@ use report::{Block, Cell, Table};
 
 fn table(caption: &str, columns: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) -> Block {
     let columns = columns.iter().map(|&heading| heading.to_owned()).collect();
-    Block::Table(Table { caption: caption.to_owned(), columns, rows: rows.into_iter().collect() })
+    Block::Table(Table {
+        caption: caption.to_owned(),
+        columns,
+        rows: rows.into_iter().collect(),
+    })
 }

@@ -1,6 +1,6 @@
 //! `reproduce`, `list`, `show` and `run`.
 
-mod verdicts;
+mod conclusion;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,12 +9,22 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use study::config::{DEFAULT_SEED, Experiment};
-use study::{ClaimOutcome, Folder, Override, Results, Shard, Source, Study};
+use study::{Folder, Override, Shard, Source, Study};
 use textfile::{did_you_mean, disk, parse_ron};
 
 use super::{Outcome, files};
 use crate::built_in;
 use crate::procedures::Procedure;
+use crate::views::article::Finished;
+use conclusion::conclude;
+
+const TITLE: &str = "Networks that get faster with practice: two papers replicated";
+const INTRODUCTION: &str = "This report tests the claims of Katz (1989), \"EBL and SBL: A Neural \
+    Network Synthesis\", and of Touretzky and Elvgren (1990), \"Rule Representations in a \
+    Connectionist Chunker\". Each model has two settings: as printed, and the default, under which \
+    learning never changes an answer. The papers give few parameters; each claim says which of ours \
+    were fitted, and ends with the command that runs it again.";
+const RERUN_STORED: &str = "chunklab run resolved.ron --out rerun   # in this report's folder";
 
 /// Run every built-in experiment and judge the papers' claims
 #[derive(Args)]
@@ -126,10 +136,14 @@ impl Reproduce {
         let mut finished = Vec::new();
         for (study, folder) in studies.iter().zip(folders) {
             bar.set_message(study.experiment().name.clone());
-            finished.push((study, folder.finish(&|| bar.inc(1))?));
+            finished.push(Finished {
+                study,
+                results: folder.finish(&|| bar.inc(1))?,
+                command: rerun_by_name(study),
+            });
         }
         bar.finish_and_clear();
-        conclude(&out, &finished)
+        conclude(&out, TITLE, INTRODUCTION, &finished)
     }
 }
 
@@ -157,6 +171,7 @@ impl Show {
 
 impl Run {
     pub(super) fn run(self) -> Result<Outcome> {
+        let is_as_built_in = self.set.is_empty() && built_in::source(&self.experiment).is_some();
         let overrides = [self.set, self.options.overrides()].concat();
         let study: Study<Procedure> = Study::load(source(&self.experiment)?, &overrides)?;
         let out = self
@@ -179,11 +194,30 @@ impl Run {
         let bar = progress(&out, missing, study.size());
         let results = folder.finish(&|| bar.inc(1))?;
         bar.finish_and_clear();
-        if results.claims.is_empty() {
-            files::print(disk::read(&out.join("summary.csv"))?)?;
-        }
-        conclude(&out, &[(&study, results)])
+        let command = if is_as_built_in {
+            rerun_by_name(&study)
+        } else {
+            RERUN_STORED.to_owned()
+        };
+        let Experiment { name, about, .. } = study.experiment();
+        conclude(
+            &out,
+            name,
+            about,
+            &[Finished {
+                study: &study,
+                results,
+                command,
+            }],
+        )
     }
+}
+
+fn rerun_by_name(study: &Study<Procedure>) -> String {
+    let Experiment {
+        name, seed, trials, ..
+    } = study.experiment();
+    format!("chunklab run {name} --seed {seed} --trials {trials}")
 }
 
 fn source(name: &str) -> Result<Source> {
@@ -212,29 +246,4 @@ fn progress(out: &Path, missing: u64, total: u64) -> ProgressBar {
     }
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} trials, {eta} left {msg:24}");
     ProgressBar::new(missing).with_style(style.expect("the template is valid"))
-}
-
-/// Writes the claims and the report, and prints the verdicts.
-fn conclude(out: &Path, finished: &[(&Study<Procedure>, Results)]) -> Result<Outcome> {
-    let claims: Vec<&ClaimOutcome> = finished
-        .iter()
-        .flat_map(|(_, results)| &results.claims)
-        .collect();
-    disk::write(
-        &out.join("claims.json"),
-        serde_json::to_string_pretty(&claims)? + "\n",
-    )?;
-    if !claims.is_empty() {
-        files::print(verdicts::table(&claims))?;
-    }
-    files::tell(format_args!(
-        "The report is {}",
-        out.join("report.html").display()
-    ));
-    let is_expected = claims.iter().all(|claim| claim.is_expected());
-    Ok(if is_expected {
-        Outcome::Done
-    } else {
-        Outcome::CheckFailed
-    })
 }
