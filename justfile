@@ -1,0 +1,19 @@
+set positional-arguments
+
+# Name the recipes
+_default:
+    @just --list
+
+# Run every experiment of both papers; takes the flags of `chunklab reproduce`
+reproduce *flags:
+    cargo run --release --locked -- reproduce "$@"
+
+# Run the tests
+test:
+    cargo test --workspace --locked
+
+# Check the format, the lints and the API docs
+lint:
+    cargo fmt --check
+    cargo clippy --all-targets -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
