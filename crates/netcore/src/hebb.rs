@@ -1,6 +1,6 @@
 //! Equations 3 and 4.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
 use crate::simd::splat;
 
@@ -28,24 +28,28 @@ pub(crate) struct Ends<S: Simd> {
 }
 
 impl Hebb {
-    /// Equation 4, as the factor 1 / D.
+    /// Equation 3, for eight links.
     #[inline(always)]
-    fn openness<S: Simd>(&self, simd: S, a: Ends<S>, b: Ends<S>) -> f32x8<S> {
-        let still = (a.speed + b.speed).simd_lt(self.gate.unwrap_or(f32::INFINITY));
-        still.select(splat(simd, 1.0), splat(simd, 1.0 / MOVING_DIVISOR))
+    pub(crate) fn change<S: Simd>(&self, a: Ends<S>, b: Ends<S>) -> f32x8<S> {
+        let together = a.output * (b.output * self.rate);
+        (a.output - b.output).abs().mul_add(-self.decay, together)
     }
 
-    /// Equation 3: the `learned` parts of eight links after one more cycle, before clipping.
+    /// Equation 4, as the factor 1 / D.
     #[inline(always)]
-    pub(crate) fn apply<S: Simd>(
-        &self,
-        simd: S,
-        learned: f32x8<S>,
-        a: Ends<S>,
-        b: Ends<S>,
-    ) -> f32x8<S> {
-        let together = a.output * (b.output * self.rate);
-        let change = (a.output - b.output).abs().mul_add(-self.decay, together);
-        change.mul_add(self.openness(simd, a, b), learned)
+    pub(crate) fn openness<S: Simd>(&self, simd: S, a: Ends<S>, b: Ends<S>) -> f32x8<S> {
+        self.is_still(a.speed, b.speed)
+            .select(splat(simd, 1.0), splat(simd, 1.0 / MOVING_DIVISOR))
+    }
+
+    /// Whether D is 1 for every pair of units that are no faster than `fastest`.
+    #[inline(always)]
+    pub(crate) fn is_open_for_all<S: Simd>(&self, fastest: f32x8<S>) -> bool {
+        self.is_still(fastest, fastest).all_true()
+    }
+
+    #[inline(always)]
+    fn is_still<S: Simd>(&self, a: f32x8<S>, b: f32x8<S>) -> mask32x8<S> {
+        (a + b).simd_lt(self.gate.unwrap_or(f32::INFINITY))
     }
 }

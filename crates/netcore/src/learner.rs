@@ -2,6 +2,7 @@
 
 use ndarray::Array1;
 
+use crate::dense::DenseLearner;
 use crate::network::check_input;
 use crate::simd::{level, vectorized};
 use crate::sparse::SparseLearner;
@@ -12,11 +13,17 @@ use crate::{Hebb, ParamError, Relaxation, Schedule, Wiring};
 /// To keep what it has learned, copy [`learned`](Self::learned) back into the [`Wiring`].
 #[derive(Clone, Debug)]
 pub struct Learner {
-    storage: SparseLearner,
+    storage: Storage,
     inputs: usize,
-    outputs: Vec<f32>,
+
     /// The cycles run on the present input.
     cycles: u32,
+}
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Dense(Box<DenseLearner>),
+    Sparse(Box<SparseLearner>),
 }
 
 impl Learner {
@@ -39,11 +46,14 @@ impl Learner {
                 cause,
             });
         }
-        let outputs = vec![0.0; wiring.units.len()];
+        let storage = if DenseLearner::suits(wiring) {
+            Storage::Dense(Box::new(DenseLearner::new(wiring)))
+        } else {
+            Storage::Sparse(Box::new(SparseLearner::new(wiring)))
+        };
         Ok(Self {
-            storage: SparseLearner::new(wiring),
+            storage,
             inputs: wiring.inputs,
-            outputs,
             cycles: 0,
         })
     }
@@ -54,14 +64,14 @@ impl Learner {
     /// As [`Network::relax`](crate::Network::relax) does.
     pub fn relax(&mut self, input: &[f32], schedule: &Schedule, rule: &Hebb) -> Relaxation {
         check_input(input, self.inputs);
-        self.storage.begin(input);
         self.cycles = 0;
-        self.run(schedule, rule)
+        self.run(Some(input), schedule, rule)
     }
 
-    /// Goes on cycling and learning on the same input for `cycles` more cycles.
+    /// Goes on cycling and learning on the same input for `cycles` more cycles. Before the
+    /// first relaxation there is no input, and nothing happens.
     pub fn linger(&mut self, cycles: u32, schedule: &Schedule, rule: &Hebb) {
-        if cycles > 0 {
+        if cycles > 0 && self.cycles > 0 {
             let Schedule {
                 damping,
                 shift_after,
@@ -69,6 +79,7 @@ impl Learner {
             } = *schedule;
             let end = Schedule::fixed(self.cycles.saturating_add(cycles));
             self.run(
+                None,
                 &Schedule {
                     damping,
                     shift_after,
@@ -79,25 +90,33 @@ impl Learner {
         }
     }
 
-    fn run(&mut self, schedule: &Schedule, rule: &Hebb) -> Relaxation {
-        let relaxation = vectorized!(level(), simd => loop {
-            self.cycles += 1;
-            if let Some(end) = self.storage.cycle(simd, schedule, rule, self.cycles) {
-                break end;
+    fn run(&mut self, input: Option<&[f32]>, schedule: &Schedule, rule: &Hebb) -> Relaxation {
+        let cycle = self.cycles;
+        let end = match &mut self.storage {
+            Storage::Dense(dense) => {
+                vectorized!(level(), simd => dense.run(simd, input, schedule, rule, cycle))
             }
-        });
-        self.outputs.clear();
-        self.storage.read(&mut self.outputs);
-        relaxation
+            Storage::Sparse(sparse) => {
+                vectorized!(level(), simd => sparse.run(simd, input, schedule, rule, cycle))
+            }
+        };
+        self.cycles = end.cycles;
+        end
     }
 
     /// Every unit's output after the last cycle.
     pub fn outputs(&self) -> &[f32] {
-        &self.outputs
+        match &self.storage {
+            Storage::Dense(dense) => dense.outputs(),
+            Storage::Sparse(sparse) => sparse.outputs(),
+        }
     }
 
     /// The learned part of each plastic link, in the order of [`Wiring::plastic`].
     pub fn learned(&self) -> Array1<f32> {
-        self.storage.learned().into()
+        match &self.storage {
+            Storage::Dense(dense) => dense.learned().into(),
+            Storage::Sparse(sparse) => sparse.learned().into(),
+        }
     }
 }

@@ -26,6 +26,7 @@
 //! # Ok::<(), netcore::ParamError>(())
 //! ```
 
+mod dense;
 mod hebb;
 mod learner;
 mod matrix;
@@ -36,6 +37,8 @@ mod schedule;
 mod sigmoid;
 mod simd;
 mod sparse;
+#[cfg(test)]
+mod tests;
 mod wiring;
 
 pub use hebb::Hebb;

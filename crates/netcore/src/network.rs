@@ -1,11 +1,22 @@
 //! A network with fixed weights, ready to relax.
 
-use ndarray::{Array2, ArrayView2, Axis, aview1};
+use fearless_simd::Level;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, aview1};
 use rayon::prelude::*;
 
+use crate::dense::{Dense, Slots};
 use crate::simd::{level, vectorized};
 use crate::sparse::{Sparse, Tile};
 use crate::{ParamError, Relaxation, Schedule, Wiring};
+
+/// A network is stored densely when at least one ordered pair of units in this many is linked.
+const DENSE_SHARE: usize = 4;
+
+/// Each thread gets about this many shares of a batch, to even out rows that are slow to settle.
+const SHARES_PER_THREAD: usize = 8;
+
+/// The vectors of rows that a sparse network relaxes at once.
+const TILE_VECTORS: usize = 4;
 
 /// A network that relaxes by equations 1 and 2, all units at once.
 ///
@@ -13,9 +24,15 @@ use crate::{ParamError, Relaxation, Schedule, Wiring};
 /// batch, whatever the other rows and the number of threads.
 #[derive(Clone, Debug)]
 pub struct Network {
-    storage: Sparse,
+    storage: Storage,
     units: usize,
     inputs: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Dense(Dense),
+    Sparse(Sparse),
 }
 
 /// The outputs of one relaxation. Use it again, and later relaxations allocate nothing.
@@ -23,6 +40,7 @@ pub struct Network {
 pub struct State {
     outputs: Vec<f32>,
     tile: Tile<1>,
+    slots: Slots,
 }
 
 impl State {
@@ -55,10 +73,19 @@ impl Network {
     /// entry of `wiring` that is out of range.
     pub fn new(wiring: &Wiring) -> Result<Self, ParamError> {
         wiring.check()?;
-        let storage = Sparse::new(wiring, wiring.all_links());
+        let units = wiring.units.len();
+        let terms: usize = wiring
+            .all_links()
+            .map(|link| link.directions().count())
+            .sum();
+        let storage = if terms.saturating_mul(DENSE_SHARE) > units.saturating_mul(units) {
+            Storage::Dense(Dense::new(wiring, wiring.all_links()))
+        } else {
+            Storage::Sparse(Sparse::new(wiring, wiring.all_links()))
+        };
         Ok(Self {
             storage,
-            units: wiring.units.len(),
+            units,
             inputs: wiring.inputs,
         })
     }
@@ -101,23 +128,46 @@ impl Network {
         mut history: Option<&mut Vec<f32>>,
     ) -> Relaxation {
         check_input(input, self.inputs);
-        let tile = &mut state.tile;
-        tile.begin(&self.storage, aview1(input).insert_axis(Axis(0)));
+        let State {
+            outputs,
+            tile,
+            slots,
+        } = state;
+        outputs.clear();
+        // A trace starts with the start state and ends with the last cycle.
         let (mut cycle, mut verdict) = (0, None);
-        let relaxation = vectorized!(level(), simd => loop {
-            if let Some(history) = &mut history {
-                tile.read_first(self.units, history);
-            }
-            if let Some(end) = verdict {
-                break end;
-            }
-            cycle += 1;
-            let motion = tile.cycle(simd, &self.storage, schedule, cycle);
-            verdict = tile.verdict(schedule, cycle, &motion, 0);
-        });
-        state.outputs.clear();
-        tile.read_first(self.units, &mut state.outputs);
-        relaxation
+        match &self.storage {
+            Storage::Dense(dense) => vectorized!(level(), simd => {
+                slots.fit(dense, 1);
+                slots.begin(simd, dense, 0, input);
+                loop {
+                    if let Some(history) = &mut history {
+                        history.extend(slots.outputs(dense, 0));
+                    }
+                    if let Some(end) = verdict {
+                        outputs.extend(slots.outputs(dense, 0));
+                        break end;
+                    }
+                    cycle += 1;
+                    verdict = slots.cycle(simd, dense, schedule, cycle);
+                }
+            }),
+            Storage::Sparse(sparse) => vectorized!(level(), simd => {
+                tile.begin(sparse, aview1(input).insert_axis(Axis(0)));
+                loop {
+                    if let Some(history) = &mut history {
+                        tile.read_first(self.units, history);
+                    }
+                    if let Some(end) = verdict {
+                        tile.read_first(self.units, outputs);
+                        break end;
+                    }
+                    cycle += 1;
+                    let motion = tile.cycle(simd, sparse, schedule, cycle);
+                    verdict = tile.verdict(schedule, cycle, &motion, 0);
+                }
+            }),
+        }
     }
 
     /// Relaxes on each row of `inputs`, on rayon's current pool, and reads the units in `read`.
@@ -130,41 +180,95 @@ impl Network {
         schedule: &Schedule,
         read: &[usize],
     ) -> Batch {
-        const LANES: usize = Tile::<4>::LANES;
-        let (level, count) = (level(), inputs.nrows());
-        let inputs = inputs.as_standard_layout();
-        let rows = inputs.as_slice().expect("the layout is standard");
-        check_input(rows, count * self.inputs);
-        let mut outputs = Array2::zeros((count, read.len()));
-        let mut relaxations = vec![Relaxation::PENDING; count];
-        let shares: Vec<_> = outputs
-            .axis_chunks_iter_mut(Axis(0), LANES)
-            .zip(relaxations.chunks_mut(LANES))
-            .collect();
-        shares.into_par_iter().enumerate().for_each_init(
-            Tile::<4>::default,
-            |tile, (share, (mut outputs, ends))| {
-                tile.begin(
-                    &self.storage,
-                    inputs.slice_axis(Axis(0), (share * LANES..share * LANES + ends.len()).into()),
-                );
-                tile.run(
-                    level,
-                    &self.storage,
-                    schedule,
-                    ends.len(),
-                    &mut |tile, lane, end| {
-                        ends[lane] = end;
-                        for (output, &unit) in outputs.row_mut(lane).iter_mut().zip(read) {
-                            *output = tile.output(unit, lane);
-                        }
-                    },
-                );
-            },
+        assert_eq!(
+            inputs.ncols(),
+            self.inputs,
+            "a row must have one value for each input"
         );
+        assert!(
+            read.iter().all(|&unit| unit < self.units),
+            "only units can be read"
+        );
+        let (level, rows) = (level(), inputs.nrows());
+        let mut outputs = Array2::zeros((rows, read.len()));
+        let mut relaxations = vec![Relaxation::PENDING; rows];
+        let at_once = match self.storage {
+            Storage::Dense(_) => Slots::ROWS,
+            Storage::Sparse(_) => Tile::<TILE_VECTORS>::LANES,
+        };
+        let threads = rayon::current_num_threads();
+        let shares = if threads == 1 {
+            1
+        } else {
+            threads * SHARES_PER_THREAD
+        };
+        let size = rows.div_ceil(shares).max(1).next_multiple_of(at_once);
+        let shares = inputs
+            .axis_chunks_iter(Axis(0), size)
+            .zip(outputs.axis_chunks_iter_mut(Axis(0), size));
+        let shares: Vec<_> = shares.zip(relaxations.chunks_mut(size)).collect();
+        shares
+            .into_par_iter()
+            .for_each(|((inputs, outputs), ends)| {
+                self.relax_share(level, inputs, schedule, read, outputs, ends);
+            });
         Batch {
             outputs,
             relaxations,
+        }
+    }
+
+    fn relax_share(
+        &self,
+        level: Level,
+        inputs: ArrayView2<f32>,
+        schedule: &Schedule,
+        read: &[usize],
+        mut outputs: ArrayViewMut2<f32>,
+        ends: &mut [Relaxation],
+    ) {
+        const LANES: usize = Tile::<TILE_VECTORS>::LANES;
+        let inputs = inputs.as_standard_layout();
+        check_input(
+            inputs.as_slice().expect("the layout is standard"),
+            inputs.len(),
+        );
+        let outputs = outputs.as_slice_mut().expect("the layout is standard");
+        match &self.storage {
+            Storage::Dense(dense) => {
+                Slots::default().run(
+                    level,
+                    dense,
+                    schedule,
+                    inputs.view(),
+                    &mut |row, units, end| {
+                        ends[row] = end;
+                        for (output, &unit) in outputs[row * read.len()..].iter_mut().zip(read) {
+                            *output = units[unit];
+                        }
+                    },
+                );
+            }
+            Storage::Sparse(sparse) => {
+                let mut tile = Tile::<TILE_VECTORS>::default();
+                for (index, inputs) in inputs.axis_chunks_iter(Axis(0), LANES).enumerate() {
+                    tile.begin(sparse, inputs);
+                    tile.run(
+                        level,
+                        sparse,
+                        schedule,
+                        inputs.nrows(),
+                        &mut |tile, lane, end| {
+                            let row = index * LANES + lane;
+                            ends[row] = end;
+                            for (output, &unit) in outputs[row * read.len()..].iter_mut().zip(read)
+                            {
+                                *output = tile.output(unit, lane);
+                            }
+                        },
+                    );
+                }
+            }
         }
     }
 }

@@ -105,6 +105,15 @@ impl<S: Simd> Motion<f32x8<S>> {
         self.two_cycles = self.two_cycles.max((new - older).abs());
     }
 
+    /// The motion of one row whose units lie across the lanes.
+    #[inline(always)]
+    pub(crate) fn across_lanes(self) -> Motion {
+        Motion {
+            one_cycle: self.one_cycle.reduce_max(),
+            two_cycles: self.two_cycles.reduce_max(),
+        }
+    }
+
     /// The motion of the row that has `lane` to itself.
     #[inline(always)]
     pub(crate) fn in_lane(&self, lane: usize) -> Motion {
@@ -129,6 +138,12 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn is_shifted(&self, cycle: u32) -> bool {
         self.shift_after.is_some_and(|last| cycle > last)
+    }
+
+    /// Whether `cycle` is the first that does.
+    #[inline(always)]
+    pub(crate) fn shifts_at(&self, cycle: u32) -> bool {
+        self.shift_after == Some(cycle - 1)
     }
 
     #[inline(always)]

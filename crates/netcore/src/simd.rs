@@ -4,7 +4,7 @@
 //! the function that `vectorized!` marks with the processor's features.
 
 use aligned_vec::{AVec, ConstAlign};
-use fearless_simd::{Level, Simd, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, f32x8, mask32x8, prelude::*};
 
 /// The floats in one vector. It is the same at every level, so sums run in the same order.
 pub(crate) const WIDTH: usize = 8;
@@ -167,4 +167,39 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
             place
         },
     )
+}
+
+/// The order in which [`sum_each`] pairs off the lanes: neighbours here first, then their sums.
+pub(crate) const PAIRING: [usize; WIDTH] = [0, 4, 2, 6, 1, 5, 3, 7];
+
+/// Lane r of the result is the sum of the lanes of `vectors[r]`.
+#[inline(always)]
+pub(crate) fn sum_each<S: Simd>(simd: S, vectors: [f32x8<S>; WIDTH]) -> f32x8<S> {
+    let [v0, v1, v2, v3, v4, v5, v6, v7] = vectors;
+    let even = fold_pairs(simd, fold_halves(simd, v0, v4), fold_halves(simd, v2, v6));
+    let odd = fold_pairs(simd, fold_halves(simd, v1, v5), fold_halves(simd, v3, v7));
+    let neighbours = blend(
+        simd,
+        0b0101_0101,
+        even.slide_within_blocks::<1>(even),
+        odd.slide_within_blocks::<3>(odd),
+    );
+    blend(simd, 0b0101_0101, even, odd) + neighbours
+}
+
+/// Adds lanes four apart: `a`'s sums, then `b`'s.
+#[inline(always)]
+fn fold_halves<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    blend(simd, 0b0000_1111, a, b) + a.slide::<4>(b)
+}
+
+/// Adds lanes two apart: in each half, `a`'s sums, then `b`'s.
+#[inline(always)]
+fn fold_pairs<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    blend(simd, 0b0011_0011, a, b) + a.slide_within_blocks::<2>(b)
+}
+
+#[inline(always)]
+fn blend<S: Simd>(simd: S, lanes_of_a: u64, a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    mask32x8::from_bitmask(simd, lanes_of_a).select(a, b)
 }

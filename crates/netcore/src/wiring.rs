@@ -6,6 +6,9 @@ use crate::ParamError;
 /// such values stay finite in single precision.
 pub const MAX_SCALED_WEIGHT: f64 = 1e28;
 
+/// A weight smaller than this, over its unit's temperature, cannot move an output.
+pub(crate) const NEGLIGIBLE: f64 = 1e-18;
+
 /// The most units and inputs, together, and the most links, feeds and plastic links, together.
 pub const MAX_PARTS: usize = 1 << 30;
 
@@ -290,7 +293,7 @@ impl Unit {
     /// becomes 0, so that it makes no denormal products.
     pub(crate) fn scaled(&self, weight: f64) -> f32 {
         let scaled = weight / self.temperature;
-        if scaled.abs() < 1e-18 {
+        if scaled.abs() < NEGLIGIBLE {
             0.0
         } else {
             scaled as f32

@@ -33,6 +33,7 @@ struct Synapse {
 pub(crate) struct SparseLearner {
     network: Sparse,
     tile: Tile<1>,
+    outputs: Vec<f32>,
     links: Vec<Synapse>,
     learned: Buffer,
     low: Buffer,
@@ -70,6 +71,7 @@ impl SparseLearner {
             low: plastic.clone().map(|link| link.low).collect(),
             high: plastic.map(|link| link.high).collect(),
             tile: Tile::default(),
+            outputs: vec![0.0; wiring.units.len()],
             network,
         };
         learner.begin(&vec![0.0; wiring.inputs]);
@@ -81,8 +83,8 @@ impl SparseLearner {
         self.learned[..self.links.len()].to_vec()
     }
 
-    pub(crate) fn read(&self, outputs: &mut Vec<f32>) {
-        self.tile.read_first(self.network.units(), outputs);
+    pub(crate) fn outputs(&self) -> &[f32] {
+        &self.outputs
     }
 
     /// Carries a link's learned part into the network.
@@ -100,15 +102,38 @@ impl SparseLearner {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn begin(&mut self, input: &[f32]) {
+    fn begin(&mut self, input: &[f32]) {
         self.tile
             .begin(&self.network, aview1(input).insert_axis(Axis(0)));
     }
 
+    /// Runs on from the cycle after `cycle` until the stop test says so. With an `input`, starts afresh.
+    #[inline(always)]
+    pub(crate) fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        input: Option<&[f32]>,
+        schedule: &Schedule,
+        rule: &Hebb,
+        mut cycle: u32,
+    ) -> Relaxation {
+        if let Some(input) = input {
+            self.begin(input);
+        }
+        loop {
+            cycle += 1;
+            if let Some(end) = self.cycle(simd, schedule, rule, cycle) {
+                self.outputs.clear();
+                self.tile
+                    .read_first(self.network.units(), &mut self.outputs);
+                return end;
+            }
+        }
+    }
+
     /// One cycle, then what it teaches, then the stop test.
     #[inline(always)]
-    pub(crate) fn cycle<S: Simd>(
+    fn cycle<S: Simd>(
         &mut self,
         simd: S,
         schedule: &Schedule,
@@ -118,13 +143,10 @@ impl SparseLearner {
         let motion = self.tile.cycle(simd, &self.network, schedule, cycle);
         for block in 0..self.learned.blocks().len() {
             let old = load(simd, &self.learned.blocks()[block]);
+            let (a, b) = (self.ends(simd, block, 0), self.ends(simd, block, 1));
             let new = rule
-                .apply(
-                    simd,
-                    old,
-                    self.ends(simd, block, 0),
-                    self.ends(simd, block, 1),
-                )
+                .change(a, b)
+                .mul_add(rule.openness(simd, a, b), old)
                 .max(load(simd, &self.low.blocks()[block]))
                 .min(load(simd, &self.high.blocks()[block]));
             new.store_array(&mut self.learned.blocks_mut()[block]);

@@ -101,9 +101,9 @@ impl<const V: usize> Tile<V> {
     #[inline(always)]
     fn plan(&mut self, network: &Sparse, schedule: &Schedule, cycle: u32) {
         let units = network.units();
-        let shifts = schedule.shift_after == Some(cycle - 1);
+
         self.agenda.clear();
-        if cycle == 1 || shifts || self.changes * BUSY_SHARE > units {
+        if cycle == 1 || schedule.shifts_at(cycle) || self.changes * BUSY_SHARE > units {
             self.agenda.extend(0..units as u32);
         } else {
             for &unit in &self.changed[..self.changes] {
