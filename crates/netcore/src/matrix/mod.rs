@@ -1,11 +1,11 @@
 //! A dense matrix of weights that its owner changes from step to step.
 
-use fearless_simd::{Simd, prelude::*};
+mod products;
+
 use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
 
-use crate::simd::{
-    Block, Buffer, WIDTH, level, load, load_padded, splat, store_clipped, vectorized,
-};
+use crate::simd::{Buffer, WIDTH, level, vectorized};
+use products::{Listed, Scaled};
 
 /// Weights stored row by row, with the products that gradient descent needs.
 ///
@@ -100,83 +100,30 @@ impl Matrix {
     /// `products[r]` = row r · `vector`.
     pub fn dot_rows(&self, vector: &[f32], products: &mut [f32]) {
         self.check(products.len(), vector.len());
-        let stride = self.stride();
-        vectorized!(level(), simd => for (row, product) in products.iter_mut().enumerate() {
-            let mut sum = splat(simd, 0.0);
-            for (block, weights) in self.weights.blocks()[row * stride..][..stride].iter().enumerate() {
-                sum = load(simd, weights).mul_add(load_padded(simd, vector, block), sum);
-            }
-            *product = sum.reduce_sum();
-        })
+        vectorized!(level(), simd => products::dot_rows(simd, self.weights.blocks(), vector, products))
     }
 
     /// The transposed product: `sum` += Σ `scales[r]` · row r.
     pub fn add_rows(&self, scales: &[f32], sum: &mut [f32]) {
         self.check(scales.len(), sum.len());
-        vectorized!(level(), simd => self.gather(simd, nonzero(scales), sum))
+        vectorized!(level(), simd => products::gather(simd, self.weights.blocks(), Scaled(scales), sum))
     }
 
     /// `sum` += each of the listed `rows`: the transposed product with a vector of ones and zeros.
     pub fn add_listed_rows(&self, rows: &[usize], sum: &mut [f32]) {
         self.check(self.rows, sum.len());
-        vectorized!(level(), simd => self.gather(simd, rows.iter().map(|&row| (row, 1.0)), sum))
+        vectorized!(level(), simd => products::gather(simd, self.weights.blocks(), Listed(rows), sum))
     }
 
     /// The rank-one update: row r += `rate` · `scales[r]` · `vector`.
     pub fn add_outer(&mut self, rate: f32, scales: &[f32], vector: &[f32]) {
         self.check(scales.len(), vector.len());
-        vectorized!(level(), simd => self.scatter(simd, nonzero(scales), rate, vector))
+        vectorized!(level(), simd => products::scatter(simd, self.weights.blocks_mut(), Scaled(scales), rate, vector))
     }
 
     /// Each of the listed `rows` += `rate` · `vector`.
     pub fn add_to_listed_rows(&mut self, rate: f32, rows: &[usize], vector: &[f32]) {
         self.check(self.rows, vector.len());
-        vectorized!(level(), simd => self.scatter(simd, rows.iter().map(|&row| (row, 1.0)), rate, vector))
+        vectorized!(level(), simd => products::scatter(simd, self.weights.blocks_mut(), Listed(rows), rate, vector))
     }
-
-    #[inline(always)]
-    fn gather<S: Simd>(
-        &self,
-        simd: S,
-        rows: impl Iterator<Item = (usize, f32)> + Clone,
-        sum: &mut [f32],
-    ) {
-        let (stride, blocks) = (self.stride(), self.weights.blocks());
-        for block in 0..stride {
-            let mut total = load_padded(simd, sum, block);
-            for (row, scale) in rows.clone() {
-                total = load(simd, &blocks[row * stride + block]).mul_add(scale, total);
-            }
-            store_clipped(total, sum, block);
-        }
-    }
-
-    #[inline(always)]
-    fn scatter<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: impl Iterator<Item = (usize, f32)> + Clone,
-        rate: f32,
-        vector: &[f32],
-    ) {
-        let stride = self.stride();
-        let blocks = self.weights.blocks_mut();
-        for block in 0..stride {
-            let step = load_padded(simd, vector, block) * rate;
-            for (row, scale) in rows.clone() {
-                let weights: &mut Block = &mut blocks[row * stride + block];
-                step.mul_add(scale, load(simd, weights))
-                    .store_array(weights);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn nonzero(scales: &[f32]) -> impl Iterator<Item = (usize, f32)> + Clone {
-    scales
-        .iter()
-        .copied()
-        .enumerate()
-        .filter(|&(_, scale)| scale != 0.0)
 }
