@@ -1,0 +1,92 @@
+//! Units that practice recruits for conjunctions of buffers, and that skip every hidden level.
+
+use netcore::Setting;
+
+use super::cone::Cone;
+use super::gates::{Gates, rival};
+use super::is_lit;
+use crate::{MAX_CONDITIONS, Params};
+
+/// A shallower network settles as fast without recruits, once its outputs have learned.
+const MIN_DEPTH: usize = 3;
+
+/// A conjunction of buffers that is enough for one answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Recruit {
+    /// A position in [`Gates::roots`]: twice the goal, and one more for "false".
+    pub answer: usize,
+    pub buffers: Vec<usize>,
+}
+
+/// The recruits of a network that is practising.
+pub(super) struct Pool {
+    by_goal: Vec<Vec<Recruit>>,
+    room_per_goal: usize,
+    room_for_links: usize,
+    /// How often each buffer was lit at the start of a row.
+    lit_counts: Vec<f32>,
+}
+
+impl Pool {
+    pub fn new(gates: &Gates, params: &Params, recruits: &[Recruit]) -> Self {
+        let recruiting = params.setting == Setting::Default && gates.depth >= MIN_DEPTH;
+        let mut pool = Self {
+            by_goal: vec![Vec::new(); gates.roots.len() / 2],
+            room_per_goal: if recruiting { params.max_recruits } else { 0 },
+            room_for_links: MAX_CONDITIONS,
+            lit_counts: vec![1.0; gates.buffers()],
+        };
+        recruits
+            .iter()
+            .for_each(|recruit| pool.add(recruit.clone()));
+        pool
+    }
+
+    fn add(&mut self, recruit: Recruit) {
+        self.room_for_links = self.room_for_links.saturating_sub(recruit.buffers.len());
+        self.by_goal[recruit.answer / 2].push(recruit);
+    }
+
+    pub fn recruits(&self) -> Vec<Recruit> {
+        self.by_goal.concat()
+    }
+
+    /// Takes note of a row, and returns the goals for which it lights no recruit.
+    pub fn unfamiliar_goals(&mut self, input: &[f32]) -> Vec<usize> {
+        for (count, lit) in self.lit_counts.iter_mut().zip(input) {
+            *count += lit;
+        }
+        let lights = |recruit: &Recruit| recruit.buffers.iter().all(|&unit| is_lit(input[unit]));
+        let unfamiliar = |&goal: &usize| !self.by_goal[goal].iter().any(lights);
+        (0..self.by_goal.len()).filter(unfamiliar).collect()
+    }
+
+    /// Whether `goal` has had room for recruits, and has used it up.
+    pub fn is_full(&self, goal: usize) -> bool {
+        self.room_per_goal > 0 && !self.has_room(goal)
+    }
+
+    fn has_room(&self, goal: usize) -> bool {
+        self.by_goal[goal].len() < self.room_per_goal && self.room_for_links > 0
+    }
+
+    /// Recruits a unit for the buffers that keep `answer` lit in the relaxed state `outputs`.
+    ///
+    /// Of several proofs it takes the one whose buffers are most often lit, so that the unit
+    /// serves as many later rows as it can.
+    pub fn recruit(&mut self, gates: &Gates, answer: usize, outputs: &[f32]) {
+        if !self.has_room(answer / 2) {
+            return;
+        }
+        let rarity = |buffer: usize| {
+            let rows = self.lit_counts[buffer] + self.lit_counts[rival(buffer)];
+            f64::from(rows / self.lit_counts[buffer]).ln()
+        };
+        let cone = Cone::new(gates, gates.roots[answer], |unit| is_lit(outputs[unit]));
+        match cone.proof(rarity).map(|proof| proof.buffers) {
+            Some(buffers) if buffers.len() > self.room_for_links => self.room_for_links = 0,
+            Some(buffers) => self.add(Recruit { answer, buffers }),
+            None => {}
+        }
+    }
+}
