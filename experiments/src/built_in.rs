@@ -11,6 +11,15 @@ macro_rules! embed {
 /// The experiments, in the order of the report, and the inputs that they name as `builtin:NAME`.
 pub const FILES: BuiltIns = embed![
     // Katz (1989)
+    "katz.fig3.ron",
+    "katz.dropout.ron",
+    "katz.bypass.ron",
+    "katz.one-example.ron",
+    "katz.transfer.ron",
+    "katz.unchanged.ron",
+    "katz.stability.ron",
+    "animals.pl",
+    "animals.csv",
     "cup.pl",
     "cups.csv",
     // Katz's Table 1

@@ -1,6 +1,7 @@
 //! The command line: its commands, their shared flags and the exit status.
 
 mod files;
+mod ilpi;
 mod study;
 
 use std::io::{self, Write};
@@ -33,6 +34,10 @@ enum Command {
     List(study::List),
     Show(study::Show),
     Run(study::Run),
+    /// Run, practise, refine and explain networks made from your own theory
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  chunklab ilpi predict examples/cup.pl examples/cups.csv")]
+    Ilpi(ilpi::Command),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(chunklab completions bash)")]
     Completions {
@@ -86,6 +91,7 @@ impl Cli {
             Command::List(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Run(command) => command.run(),
+            Command::Ilpi(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "chunklab", &mut script);

@@ -1,14 +1,20 @@
 //! What one trial of each kind of experiment does.
 
+pub mod practice;
+
 use serde::{Deserialize, Serialize};
 use study::{Inputs, Prepared, SetupError};
 
 /// The procedures that an experiment's conditions can name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Procedure {}
+pub enum Procedure {
+    Practice(practice::Practice),
+}
 
 impl study::Procedure for Procedure {
-    fn prepare(&self, _inputs: &Inputs) -> Result<Prepared, SetupError> {
-        match *self {}
+    fn prepare(&self, inputs: &Inputs) -> Result<Prepared, SetupError> {
+        match self {
+            Self::Practice(procedure) => procedure.prepare(inputs),
+        }
     }
 }

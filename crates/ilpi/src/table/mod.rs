@@ -5,6 +5,7 @@
 
 mod classes;
 mod column;
+mod row;
 mod survey;
 mod value;
 

@@ -116,6 +116,16 @@ impl Theory {
         }
         heads
     }
+
+    /// The goals that hold by plain logic, as positions in [`goals`](Self::goals).
+    ///
+    /// # Panics
+    /// As [`evaluate`](Self::evaluate) does.
+    pub fn answer(&self, row: &[bool]) -> Vec<usize> {
+        let heads = self.evaluate(row);
+        let holds = |&goal: &usize| heads[self.goals[goal]];
+        (0..self.goals.len()).filter(holds).collect()
+    }
 }
 
 impl From<Theory> for Vec<String> {
