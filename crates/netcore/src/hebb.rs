@@ -1,6 +1,6 @@
 //! Equations 3 and 4.
 
-use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 
 use crate::simd::splat;
 
@@ -50,6 +50,8 @@ impl Hebb {
 
     #[inline(always)]
     fn is_still<S: Simd>(&self, a: f32x8<S>, b: f32x8<S>) -> mask32x8<S> {
-        (a + b).simd_lt(self.gate.unwrap_or(f32::INFINITY))
+        let slack = splat(a.simd, self.gate.unwrap_or(f32::INFINITY)) - a;
+        // A speed is never negative, so its bits compare as it does, and off the multipliers' ports.
+        b.bitcast::<i32x8<S>>().simd_lt(slack.bitcast::<i32x8<S>>())
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, aview1};
 use rayon::prelude::*;
 
-use crate::dense::{Dense, Slots};
+use crate::dense::{Dense, ROWS_AT_ONCE, Slots};
 use crate::simd::{level, vectorized};
 use crate::sparse::{Sparse, Tile};
 use crate::{ParamError, Relaxation, Schedule, Wiring};
@@ -16,7 +16,7 @@ const DENSE_SHARE: usize = 4;
 const SHARES_PER_THREAD: usize = 8;
 
 /// The vectors of rows that a sparse network relaxes at once.
-const TILE_VECTORS: usize = 4;
+const TILE_VECTORS: usize = 2;
 
 /// A network that relaxes by equations 1 and 2, all units at once.
 ///
@@ -149,7 +149,7 @@ impl Network {
                         break end;
                     }
                     cycle += 1;
-                    verdict = slots.cycle(simd, dense, schedule, cycle);
+                    verdict = slots.cycle(simd, dense, schedule, &[], cycle);
                 }
             }),
             Storage::Sparse(sparse) => vectorized!(level(), simd => {
@@ -193,7 +193,7 @@ impl Network {
         let mut outputs = Array2::zeros((rows, read.len()));
         let mut relaxations = vec![Relaxation::PENDING; rows];
         let at_once = match self.storage {
-            Storage::Dense(_) => Slots::ROWS,
+            Storage::Dense(_) => ROWS_AT_ONCE,
             Storage::Sparse(_) => Tile::<TILE_VECTORS>::LANES,
         };
         let threads = rayon::current_num_threads();
@@ -236,18 +236,16 @@ impl Network {
         let outputs = outputs.as_slice_mut().expect("the layout is standard");
         match &self.storage {
             Storage::Dense(dense) => {
-                Slots::default().run(
-                    level,
-                    dense,
-                    schedule,
-                    inputs.view(),
-                    &mut |row, units, end| {
-                        ends[row] = end;
-                        for (output, &unit) in outputs[row * read.len()..].iter_mut().zip(read) {
-                            *output = units[unit];
-                        }
-                    },
-                );
+                let runs: Vec<_> = read.chunk_by(|&unit, &next| unit + 1 == next).collect();
+                dense.relax_rows(level, schedule, inputs.view(), &mut |row, units, end| {
+                    ends[row] = end;
+                    let mut place = row * read.len();
+                    for run in &runs {
+                        outputs[place..][..run.len()]
+                            .copy_from_slice(&units[run[0]..][..run.len()]);
+                        place += run.len();
+                    }
+                });
             }
             Storage::Sparse(sparse) => {
                 let mut tile = Tile::<TILE_VECTORS>::default();

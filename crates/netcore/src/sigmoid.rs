@@ -18,7 +18,7 @@ const EVEN: f32 = 25.039_062;
 
 /// Equation 2, of `x` = (a − θ) / T.
 #[inline(always)]
-pub(crate) fn logistic<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
+fn logistic<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
     let exponent = (x * -LOG2_E).max(-LARGEST_EXPONENT).min(LARGEST_EXPONENT);
     let rounded = exponent + ROUNDER;
     let fraction = exponent - (rounded - ROUNDER);

@@ -21,10 +21,10 @@ macro_rules! vectorized {
         let level: fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
         let result = if let Some($simd) = level.as_avx2() {
-            fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+            $crate::simd::apart($simd, #[inline(always)] || $body)
         } else {
             let $simd = level.as_sse2().expect("x86-64 includes SSE2");
-            $crate::simd::out_of_line(#[inline(always)] || $body)
+            $crate::simd::apart($simd, #[inline(always)] || $body)
         };
         #[cfg(not(target_arch = "x86_64"))]
         let result = fearless_simd::dispatch!(level, $simd => $body);
@@ -33,11 +33,32 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-/// Keeps the baseline copy of a kernel, and its stack frame, out of the usual path.
-#[cfg(target_arch = "x86_64")]
+/// Repeats `$body` with `$lane` from 0 to 7. The compiler won't unroll a loop with a body as
+/// long as a kernel's, and the sums that it indexes would then leave their registers.
+macro_rules! unrolled {
+    ($lane:ident => $body:expr) => {
+        $crate::simd::unrolled!($lane => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $body:expr; $($value:literal)*) => {
+        $({
+            let $lane: usize = $value;
+            $body
+        })*
+    };
+}
+pub(crate) use unrolled;
+
+/// Runs an `#[inline(always)]` closure as a function of its own, with `simd`'s instructions.
 #[inline(never)]
-pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
+pub(crate) fn apart<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // One vector on the stack makes the compiler align the frame, and so every spill.
+            std::hint::black_box(splat(simd, 0.0));
+            kernel()
+        },
+    )
 }
 
 #[cfg(test)]
@@ -127,6 +148,34 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
+/// The first `N` of `blocks`.
+#[inline(always)]
+pub(crate) fn load_all<S: Simd, const N: usize>(simd: S, blocks: &[Block]) -> [f32x8<S>; N] {
+    let mut vectors = [splat(simd, 0.0); N];
+    for (vector, block) in vectors.iter_mut().zip(&blocks[..N]) {
+        *vector = load(simd, block);
+    }
+    vectors
+}
+
+#[inline(always)]
+pub(crate) fn add<S: Simd, const N: usize>(
+    mut sums: [f32x8<S>; N],
+    others: [f32x8<S>; N],
+) -> [f32x8<S>; N] {
+    for (sum, other) in sums.iter_mut().zip(&others) {
+        *sum += *other;
+    }
+    sums
+}
+
+#[inline(always)]
+pub(crate) fn scale<S: Simd>(simd: S, values: &mut [Block], factors: &[Block]) {
+    for (value, factor) in values.iter_mut().zip(factors) {
+        (load(simd, value) * load(simd, factor)).store_array(value);
+    }
+}
+
 /// Vector number `index` of `values`, with zeros past their end.
 #[inline(always)]
 pub(crate) fn load_padded<S: Simd>(simd: S, values: &[f32], index: usize) -> f32x8<S> {
@@ -169,10 +218,8 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     )
 }
 
-/// The order in which [`sum_each`] pairs off the lanes: neighbours here first, then their sums.
-pub(crate) const PAIRING: [usize; WIDTH] = [0, 4, 2, 6, 1, 5, 3, 7];
-
-/// Lane r of the result is the sum of the lanes of `vectors[r]`.
+/// Lane r of the result is the sum of the lanes of `vectors[r]`, paired off as
+/// ((0 + 4) + (2 + 6)) + ((1 + 5) + (3 + 7)).
 #[inline(always)]
 pub(crate) fn sum_each<S: Simd>(simd: S, vectors: [f32x8<S>; WIDTH]) -> f32x8<S> {
     let [v0, v1, v2, v3, v4, v5, v6, v7] = vectors;

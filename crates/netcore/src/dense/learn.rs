@@ -10,7 +10,7 @@ use super::triangle::Square;
 use super::{Dense, Slots};
 use crate::hebb::{Ends, Hebb};
 use crate::schedule::{Relaxation, Schedule};
-use crate::simd::{Block, Buffer, WIDTH, load, splat, sum_each};
+use crate::simd::{Block, Buffer, WIDTH, load, scale, splat, sum_each, unrolled};
 use crate::wiring::{Plastic, Wiring};
 
 /// Dense storage pays when at least one ordered pair of units in this many has a plastic link.
@@ -20,12 +20,12 @@ const PLASTIC_SHARE: usize = 24;
 #[derive(Clone, Debug)]
 pub(crate) struct DenseLearner {
     fixed: Dense,
-    has_fixed_links: bool,
+
     slots: Slots,
     plastic: PlasticTriangle,
     /// Each plastic link's place in the triangle.
     places: Vec<usize>,
-    /// Brings each unit's plastic sum to the scale of its fixed one.
+    /// The plastic links' scale, over each unit's temperature.
     gains: Buffer,
     speeds: Buffer,
     sums: Buffer,
@@ -76,7 +76,6 @@ impl DenseLearner {
         let mut slots = Slots::default();
         slots.fit(&fixed, 1);
         Self {
-            has_fixed_links: !wiring.links.is_empty(),
             plastic: PlasticTriangle {
                 learned: triangle(|link| link.learned),
                 low: triangle(|link| link.low),
@@ -86,11 +85,10 @@ impl DenseLearner {
             gains: wiring
                 .units
                 .iter()
-                .zip(&*fixed.gains)
-                .map(|(unit, gain)| unit.scaled(plastic[0].scale) / gain)
+                .map(|unit| unit.scaled(plastic[0].scale))
                 .collect(),
             speeds: Buffer::zeros(units),
-            sums: Buffer::zeros(units),
+            sums: Buffer::zeros(fixed.blocks * WIDTH),
             places,
             slots,
             fixed,
@@ -134,34 +132,11 @@ impl DenseLearner {
                 return end;
             }
             cycle += 1;
-            self.slots.prepare(&self.fixed, schedule, 0, cycle);
-            self.add_fixed_sums(simd);
-            self.slots
-                .respond(simd, self.fixed.gains.blocks(), 1, schedule.damping);
-            verdict = self.slots.verdict(simd, &self.fixed, schedule, 0, cycle);
-            lesson = rule;
-        }
-    }
 
-    /// Leaves the whole of equation 1 where the slots expect it, on the fixed links' scale.
-    #[inline(always)]
-    fn add_fixed_sums<S: Simd>(&mut self, simd: S) {
-        let totals = self.slots.spare.blocks_mut();
-        if self.has_fixed_links {
-            self.fixed.sum_one(simd, self.slots.now.blocks(), totals);
-        }
-        for (total, (sum, gain)) in totals
-            .iter_mut()
-            .zip(self.sums.blocks().iter().zip(self.gains.blocks()))
-        {
-            let fixed = if self.has_fixed_links {
-                load(simd, total)
-            } else {
-                splat(simd, 0.0)
-            };
-            load(simd, sum)
-                .mul_add(load(simd, gain), fixed)
-                .store_array(total);
+            verdict = self
+                .slots
+                .cycle(simd, &self.fixed, schedule, self.sums.blocks(), cycle);
+            lesson = rule;
         }
     }
 
@@ -179,12 +154,16 @@ impl DenseLearner {
             moved.store_array(speed);
             fastest = fastest.max(moved);
         }
-        let (speeds, sums) = (self.speeds.blocks(), self.sums.blocks_mut());
+        let (speeds, sums) = (
+            self.speeds.blocks(),
+            &mut self.sums.blocks_mut()[..self.gains.blocks().len()],
+        );
         if rule.is_open_for_all(fastest) {
             self.plastic.pass::<S, false>(simd, rule, now, speeds, sums);
         } else {
             self.plastic.pass::<S, true>(simd, rule, now, speeds, sums);
         }
+        scale(simd, sums, self.gains.blocks());
     }
 }
 
@@ -263,7 +242,8 @@ impl<S: Simd, const GATED: bool> Strip<S, GATED> {
             speed: load(simd, speeds),
         };
         let mut down = [load(simd, sums), splat(simd, 0.0)];
-        for (row, learned) in square.iter_mut().enumerate() {
+        unrolled!(row => {
+            let learned = &mut square[row];
             let own = Ends {
                 output: splat(simd, self.outputs[row]),
                 speed: splat(simd, self.speeds[row]),
@@ -285,7 +265,7 @@ impl<S: Simd, const GATED: bool> Strip<S, GATED> {
             weights.store_array(learned);
             self.across[row] = weights.mul_add(others.output, self.across[row]);
             down[row % 2] = weights.mul_add(own.output, down[row % 2]);
-        }
+        });
         (down[0] + down[1]).store_array(sums);
     }
 }

@@ -1,18 +1,19 @@
 //! Dense storage: a row's units lie across the lanes.
 
+mod batch;
 mod learn;
 mod panels;
 mod projection;
 mod slots;
 mod triangle;
 
-use fearless_simd::Simd;
 use ndarray::{Array2, Zip};
 
+pub(crate) use batch::ROWS_AT_ONCE;
 pub(crate) use learn::DenseLearner;
 pub(crate) use slots::Slots;
 
-use crate::simd::{Block, Buffer, WIDTH};
+use crate::simd::{Buffer, WIDTH};
 use crate::wiring::{Link, MAX_SCALED_WEIGHT, NEGLIGIBLE, Start, Unit, Wiring};
 use panels::{PANEL, Panels};
 use projection::Projection;
@@ -27,11 +28,11 @@ pub(crate) struct Dense {
     units: usize,
     /// The vectors that hold a row's units. The units that pad them are always off.
     blocks: usize,
+    /// Whether it has any link. A learner's may all be plastic.
+    linked: bool,
     panels: Panels,
     /// The same weights again, if they are symmetric and many.
     triangle: Option<Triangle>,
-    /// What each unit's sum is multiplied by: 1 / T, unless its weights were divided already.
-    gains: Buffer,
     drive: Projection,
     start: Projection,
     /// What the shift of the thresholds adds to each drive.
@@ -48,7 +49,8 @@ impl Dense {
             link.directions()
                 .for_each(|(from, to)| given[[to, from]] += link.weight);
         }
-        let folds = units.len() > CACHED_UNITS && can_share(&given, units);
+        let linked = given.iter().any(|&weight| weight != 0.0);
+        let folds = linked && units.len() > CACHED_UNITS && can_share(&given, units);
         let weights = Zip::indexed(&given).map_collect(|(to, _), &weight| match units.get(to) {
             Some(unit) if !folds => unit.scaled(weight),
             _ => weight as f32,
@@ -82,22 +84,20 @@ impl Dense {
         Self {
             units: units.len(),
             blocks: padded / WIDTH,
-            panels: Panels::new(weights.view()),
-            triangle: folds.then(|| Triangle::new(weights.view())),
-            gains: each(0.0, &|unit| if folds { unit.scaled(1.0) } else { 1.0 }),
+            linked,
+            panels: Panels::new(weights.view(), folds),
+            triangle: folds
+                .then(|| Triangle::new(weights.view(), each(0.0, &|unit| unit.scaled(1.0)))),
             drive: Projection::new(each(f32::MIN, &|unit| unit.bias(false)), feeds),
             start: Projection::new(starts, copies),
             shifts: each(0.0, &|unit| unit.scaled(-unit.shift)),
         }
     }
 
-    /// Equation 1 for one row.
+    /// Where the vectors of `slot` lie in a buffer of rows.
     #[inline(always)]
-    fn sum_one<S: Simd>(&self, simd: S, outputs: &[Block], sums: &mut [Block]) {
-        match &self.triangle {
-            Some(triangle) => triangle.sum_one(simd, outputs, sums),
-            None => self.panels.sum_one(simd, outputs, sums),
-        }
+    fn span(&self, slot: usize) -> std::ops::Range<usize> {
+        slot * self.blocks..(slot + 1) * self.blocks
     }
 }
 

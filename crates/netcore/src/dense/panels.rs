@@ -1,13 +1,15 @@
-//! Equation 1 on a full matrix, for one row or for several that share each load of a weight.
+//! Equation 1 on a full matrix, for one row or for a group that shares each load of a weight.
 //!
-//! A unit's terms are summed in a few interleaved chains, because one row alone can't keep the
-//! processor busy with a single chain. Groups of rows follow the very same chains, and so get the
-//! same bits.
+//! A unit's terms are summed in a few separate chains, because one row alone can't keep the
+//! processor busy with a single chain. Groups follow the very same chains, and so get the same bits.
+//!
+//! The loops over a group take one step at a time. In a longer body the compiler reorders the loads
+//! and spills the sums.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis};
 
-use crate::simd::{Block, Buffer, PAIRING, WIDTH, load, splat};
+use crate::simd::{Block, Buffer, WIDTH, add, load, load_all, splat, unrolled};
 
 /// The vectors of units in a panel.
 pub(super) const PANEL: usize = 2;
@@ -15,175 +17,207 @@ pub(super) const PANEL: usize = 2;
 /// The rows in a group. Their twelve sums, two weights and one output fill AVX2's registers.
 pub(super) const GROUP: usize = 6;
 
-/// The weights from one vector of sources to one panel of units.
-type Slab = [[Block; PANEL]; WIDTH];
+/// The rows that fit those registers with two chains each.
+const TRIO: usize = GROUP / 2;
 
-type Sums<S> = [[f32x8<S>; PANEL]; GROUP];
+/// In a triangle these lanes are each paired with the one four further on, and then with each
+/// other in this order, by [`sum_each`](crate::simd::sum_each).
+const PAIRED_LANES: [usize; 4] = [0, 2, 1, 3];
 
-/// All the weights, one panel of units after another.
+/// One value for each unit of a panel.
+pub(super) type Column = [Block; PANEL];
+
+/// All the weights, one panel of units after another, each with its sources in the order of use.
 #[derive(Clone, Debug)]
 pub(super) struct Panels {
-    /// The vectors of units, a multiple of [`PANEL`].
-    blocks: usize,
+    sources: usize,
     weights: Buffer,
 }
 
 impl Panels {
-    /// `weights` is indexed by `[unit, source]`, and padded to whole panels.
-    pub(super) fn new(weights: ArrayView2<f32>) -> Self {
-        let panels = weights.axis_chunks_iter(ndarray::Axis(0), PANEL * WIDTH);
-        let by_source = panels.flat_map(|panel| panel.reversed_axes());
+    /// `weights` is indexed by `[unit, source]`, and padded to whole panels. The chains are the
+    /// even and the odd sources or, when `folded`, those of a [`Triangle`](super::Triangle).
+    pub(super) fn new(weights: ArrayView2<f32>, folded: bool) -> Self {
+        let sources = weights.ncols();
+        let panels = weights.axis_chunks_iter(Axis(0), PANEL * WIDTH).enumerate();
+        let columns = panels.flat_map(|(index, panel)| {
+            let near = if folded {
+                (index + 1) * PANEL * WIDTH
+            } else {
+                0
+            };
+            let firsts = PAIRED_LANES
+                .into_iter()
+                .flat_map(move |lane| (lane..near).step_by(WIDTH));
+            let order = firsts
+                .flat_map(|source| [source, source + WIDTH / 2])
+                .chain(near..sources);
+            order.map(move |source| panel.index_axis_move(Axis(1), source))
+        });
         Self {
-            blocks: weights.nrows() / WIDTH,
-            weights: by_source.copied().collect(),
+            sources,
+            weights: columns.flatten().copied().collect(),
         }
     }
 
     #[inline(always)]
-    fn panel(&self, panel: usize) -> &[Slab] {
-        let slabs: &[Slab] = self.weights.blocks().as_chunks().0.as_chunks().0;
-        &slabs[panel * self.blocks..][..self.blocks]
+    fn panel(&self, panel: usize) -> &[Column] {
+        &self.weights.blocks().as_chunks().0[panel * self.sources..][..self.sources]
     }
 
-    /// Each unit's sum for one row, over even sources and odd sources.
+    /// For one row, the sums of the `N` vectors of units from `first` on, which are one or two
+    /// whole panels. The weights must not be folded.
     #[inline(always)]
-    pub(super) fn sum_one<S: Simd>(&self, simd: S, outputs: &[Block], sums: &mut [Block]) {
-        let (pairs, last) = sums.as_chunks_mut::<PANEL>().0.as_chunks_mut::<2>();
-        for (pair, sums) in pairs.iter_mut().enumerate() {
-            self.sum_panels(simd, 2 * pair, outputs, sums);
-        }
-        if let [sums] = last {
-            self.sum_panels(simd, 2 * pairs.len(), outputs, std::array::from_mut(sums));
-        }
-    }
-
-    #[inline(always)]
-    fn sum_panels<S: Simd, const P: usize>(
+    pub(super) fn sum_one<S: Simd, const N: usize>(
         &self,
         simd: S,
         first: usize,
         outputs: &[Block],
-        sums: &mut [[Block; PANEL]; P],
-    ) {
-        let panels: [&[Slab]; P] = std::array::from_fn(
-            #[inline(always)]
-            |p| self.panel(first + p),
-        );
-        let mut chains = [[[splat(simd, 0.0); PANEL]; P]; 2];
-        for (block, outputs) in outputs[..self.blocks].iter().enumerate() {
-            for (lane, &output) in outputs.iter().enumerate() {
-                for (chain, panel) in chains[lane % 2].iter_mut().zip(panels) {
-                    for (sum, weights) in chain.iter_mut().zip(&panel[block][lane]) {
-                        *sum = load(simd, weights).mul_add(output, *sum);
-                    }
-                }
-            }
+    ) -> [f32x8<S>; N] {
+        let slabs: &[[Column; WIDTH]] = self.weights.blocks().as_chunks().0.as_chunks().0;
+        let len = outputs.len();
+        let panels = [
+            &slabs[first / PANEL * len..][..len],
+            &slabs[(first + N - 1) / PANEL * len..][..len],
+        ];
+        let mut sums = [[splat(simd, 0.0); N]; 2];
+        for (block, outputs) in outputs.iter().enumerate() {
+            unrolled!(lane => for (v, sum) in sums[lane % 2].iter_mut().enumerate() {
+                *sum = load(simd, &panels[v / PANEL][block][lane][v % PANEL]).mul_add(outputs[lane], *sum);
+            });
         }
-        for (p, sums) in sums.iter_mut().enumerate() {
-            for (v, sum) in sums.iter_mut().enumerate() {
-                (chains[0][p][v] + chains[1][p][v]).store_array(sum);
+        add(sums[0], sums[1])
+    }
+
+    /// The `sums` for whole groups of rows, in the order of [`sum_one`](Self::sum_one).
+    #[inline(always)]
+    pub(super) fn sum_groups<S: Simd>(&self, simd: S, outputs: &[f32], sums: &mut [Column]) {
+        let panels = self.sources / (PANEL * WIDTH);
+        for panel in 0..panels {
+            let weights = self.panel(panel).as_chunks().0;
+            for (outputs, sums) in outputs
+                .chunks_exact(TRIO * self.sources)
+                .zip(sums.chunks_exact_mut(TRIO * panels))
+            {
+                let totals =
+                    two_chains::<S, 2>(simd, weights, split_rows(outputs, self.sources), 0);
+                for (row, totals) in totals.as_chunks::<PANEL>().0.iter().enumerate() {
+                    sums[row * panels + panel] = [totals[0].to_array(), totals[1].to_array()];
+                }
             }
         }
     }
 
-    /// The sums for whole groups of rows, in the order of [`sum_one`](Self::sum_one) or, when
-    /// `FOLDED`, of [`Triangle::sum_one`](super::triangle::Triangle::sum_one).
+    /// The `sums` for whole groups of rows, times `gains`, in the order of a triangle: a chain
+    /// for each lane as far as the diagonal, these paired off, and then the other sources.
     #[inline(always)]
-    pub(super) fn sum_groups<S: Simd, const FOLDED: bool>(
+    pub(super) fn sum_groups_folded<S: Simd>(
         &self,
         simd: S,
-        outputs: &[Block],
-        sums: &mut [Block],
+        gains: &[Column],
+        outputs: &[f32],
+        sums: &mut [Column],
     ) {
-        let blocks = self.blocks;
-        for panel in 0..blocks / PANEL {
-            let weights = self.panel(panel);
+        let mut pairs = [[[[0.0; WIDTH]; TRIO * PANEL]; 2]; 4];
+        for (panel, gains_here) in gains.iter().enumerate() {
+            let (near, far) = self.panel(panel).split_at((panel + 1) * PANEL * WIDTH);
             for (outputs, sums) in outputs
-                .chunks_exact(GROUP * blocks)
-                .zip(sums.chunks_exact_mut(GROUP * blocks))
+                .chunks_exact(GROUP * self.sources)
+                .zip(sums.chunks_exact_mut(GROUP * gains.len()))
             {
-                let rows: [&[Block]; GROUP] = std::array::from_fn(
-                    #[inline(always)]
-                    |row| &outputs[row * blocks..][..blocks],
-                );
-                let totals = if FOLDED {
-                    sum_as_triangle(simd, weights, rows, (panel + 1) * PANEL)
-                } else {
-                    let zero = [[splat(simd, 0.0); PANEL]; GROUP];
-                    let even = chain::<S, 2>(simd, zero, weights, rows, 0, 0);
-                    add(even, chain::<S, 2>(simd, zero, weights, rows, 0, 1))
-                };
-                for (row, totals) in totals.into_iter().enumerate() {
-                    let sums = &mut sums[row * blocks + panel * PANEL..][..PANEL];
-                    for (total, sum) in totals.into_iter().zip(sums) {
-                        total.store_array(sum);
+                for (index, weights) in near
+                    .as_chunks()
+                    .0
+                    .chunks_exact((panel + 1) * PANEL)
+                    .enumerate()
+                {
+                    for (outputs, pair) in outputs
+                        .chunks_exact(TRIO * self.sources)
+                        .zip(&mut pairs[index])
+                    {
+                        let rows = split_rows(outputs, self.sources);
+                        let totals =
+                            two_chains::<S, WIDTH>(simd, weights, rows, PAIRED_LANES[index]);
+                        pair.iter_mut().zip(totals).for_each(
+                            #[inline(always)]
+                            |(block, total)| total.store_array(block),
+                        );
                     }
+                }
+                let mut totals = [splat(simd, 0.0); GROUP * PANEL];
+                for (v, total) in totals.iter_mut().enumerate() {
+                    let [a, b, c, d] = &pairs;
+                    *total = (load(simd, &a.as_flattened()[v]) + load(simd, &b.as_flattened()[v]))
+                        + (load(simd, &c.as_flattened()[v]) + load(simd, &d.as_flattened()[v]));
+                }
+                let totals = one_chain(simd, totals, far, split_rows(outputs, self.sources));
+                let [low, high] = load_all(simd, gains_here);
+                for (row, totals) in totals.as_chunks::<PANEL>().0.iter().enumerate() {
+                    sums[row * gains.len() + panel] =
+                        [(totals[0] * low).to_array(), (totals[1] * high).to_array()];
                 }
             }
         }
     }
 }
 
-/// One chain for each lane of the blocks before `diagonal`, paired off; then the other sources.
 #[inline(always)]
-fn sum_as_triangle<S: Simd>(
-    simd: S,
-    weights: &[Slab],
-    rows: [&[Block]; GROUP],
-    diagonal: usize,
-) -> Sums<S> {
-    let zero = [[splat(simd, 0.0); PANEL]; GROUP];
-    // The sums of one, two, four and all eight chains.
-    let mut waiting = [zero; 4];
-    for (index, lane) in PAIRING.into_iter().enumerate() {
-        let mut sums = chain::<S, WIDTH>(simd, zero, &weights[..diagonal], rows, 0, lane);
-        let level = index.trailing_ones() as usize;
-        for &earlier in &waiting[..level] {
-            sums = add(sums, earlier);
-        }
-        waiting[level] = sums;
+fn split_rows<const R: usize>(mut values: &[f32], len: usize) -> [&[f32]; R] {
+    let mut rows = [values; R];
+    for row in &mut rows {
+        (*row, values) = values.split_at(len);
     }
-    chain::<S, 1>(simd, waiting[3], weights, rows, diagonal, 0)
+    rows
 }
 
-/// Adds the terms of every `STEP`-th source, from lane `lane` of block `first` on.
+/// The sum of two chains, which in each stretch of `STEP` sources take number `lane` and the one
+/// half a stretch further on.
 #[inline(always)]
-fn chain<S: Simd, const STEP: usize>(
+fn two_chains<S: Simd, const STEP: usize>(
     simd: S,
-    mut sums: Sums<S>,
-    weights: &[Slab],
-    rows: [&[Block]; GROUP],
-    first: usize,
+    weights: &[[Column; 2]],
+    rows: [&[f32]; TRIO],
     lane: usize,
-) -> Sums<S> {
-    let rows: [&[Block]; GROUP] = std::array::from_fn(
-        #[inline(always)]
-        |row| &rows[row][..weights.len()],
-    );
-    for (block, slab) in weights.iter().enumerate().skip(first) {
-        for step in 0..WIDTH / STEP {
-            let lane = lane % STEP + step * STEP;
-            let weights = [load(simd, &slab[lane][0]), load(simd, &slab[lane][1])];
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                let output = splat(simd, row[block][lane]);
-                *sums = [
-                    weights[0].mul_add(output, sums[0]),
-                    weights[1].mul_add(output, sums[1]),
-                ];
+) -> [f32x8<S>; TRIO * PANEL] {
+    let mut chains = [[splat(simd, 0.0); TRIO * PANEL]; 2];
+    let [a, b, c] = rows;
+    let stretches = a
+        .as_chunks::<STEP>()
+        .0
+        .iter()
+        .zip(b.as_chunks().0)
+        .zip(c.as_chunks().0);
+    for (weights, ((a, b), c)) in weights.iter().zip(stretches) {
+        for (half, (sums, weights)) in chains.iter_mut().zip(weights).enumerate() {
+            let source = lane % (STEP / 2) + half * (STEP / 2);
+            let [low, high] = load_all(simd, weights);
+            for (sums, stretch) in sums.as_chunks_mut::<PANEL>().0.iter_mut().zip([a, b, c]) {
+                let stretch: &[f32; STEP] = stretch;
+                let output = splat(simd, stretch[source]);
+                *sums = [low.mul_add(output, sums[0]), high.mul_add(output, sums[1])];
             }
         }
     }
-    sums
+    add(chains[0], chains[1])
 }
 
+/// Carries `sums` on through the last sources of each row, one for each of `weights`.
 #[inline(always)]
-fn add<S: Simd>(mut sums: Sums<S>, others: Sums<S>) -> Sums<S> {
-    for (sum, &other) in sums
-        .as_flattened_mut()
-        .iter_mut()
-        .zip(others.as_flattened())
-    {
-        *sum += other;
+fn one_chain<S: Simd>(
+    simd: S,
+    mut sums: [f32x8<S>; GROUP * PANEL],
+    weights: &[Column],
+    mut rows: [&[f32]; GROUP],
+) -> [f32x8<S>; GROUP * PANEL] {
+    for row in &mut rows {
+        *row = &row[row.len() - weights.len()..][..weights.len()];
+    }
+    for (source, weights) in weights.iter().enumerate() {
+        let [low, high] = load_all(simd, weights);
+        for (sums, row) in sums.as_chunks_mut::<PANEL>().0.iter_mut().zip(rows) {
+            let output = splat(simd, row[source]);
+            *sums = [low.mul_add(output, sums[0]), high.mul_add(output, sums[1])];
+        }
     }
     sums
 }

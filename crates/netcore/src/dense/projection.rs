@@ -48,9 +48,9 @@ impl Projection {
         }
     }
 
-    /// `row` is the input with a margin of one vector of finite values at each end.
+    /// `input` has a margin of one vector of finite values at each end.
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(&self, simd: S, row: &[f32], values: &mut [Block]) {
+    pub(super) fn apply<S: Simd>(&self, simd: S, input: &[f32], values: &mut [Block]) {
         values.copy_from_slice(self.base.blocks());
         for Diagonal {
             block,
@@ -58,7 +58,7 @@ impl Projection {
             weights,
         } in &self.diagonals
         {
-            let inputs = f32x8::from_slice(simd, &row[*offset..][..WIDTH]);
+            let inputs = f32x8::from_slice(simd, &input[*offset..][..WIDTH]);
             let values = &mut values[*block];
             inputs
                 .mul_add(load(simd, weights), load(simd, values))

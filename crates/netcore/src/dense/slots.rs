@@ -1,26 +1,19 @@
 //! The state of the rows that a dense network is relaxing.
 
-use fearless_simd::{Level, Simd, prelude::*};
-use ndarray::{ArrayView1, ArrayView2};
+use fearless_simd::{Simd, prelude::*};
 
 use super::Dense;
-use super::panels::GROUP;
+use super::panels::PANEL;
 use crate::schedule::{Motion, Relaxation, Schedule};
 use crate::sigmoid::respond;
-use crate::simd::{Block, Buffer, WIDTH, load, vectorized};
+use crate::simd::{Block, Buffer, WIDTH, add, load, load_all, splat};
 
-/// The rows of a batch that are under way at once. They share each panel while it is in cache.
-const BATCH_SLOTS: usize = 4 * GROUP;
-
-/// Fewer rows than this are summed one by one, not as a group with empty places.
-const WORTH_A_GROUP: usize = 3;
-
-/// Rows side by side, each at a cycle of its own.
+/// Rows one after another, each at a cycle of its own.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slots {
     pub(super) now: Buffer,
     pub(super) before: Buffer,
-    /// Between cycles, the outputs of two cycles ago. Within one, the sums.
+    /// Between cycles, the outputs of two cycles ago. Within one, the sums and then the next outputs.
     pub(super) spare: Buffer,
     pub(super) drives: Buffer,
     /// One row of input with its margins.
@@ -28,9 +21,6 @@ pub(crate) struct Slots {
 }
 
 impl Slots {
-    /// The most rows that [`run`](Self::run) has under way.
-    pub(crate) const ROWS: usize = BATCH_SLOTS;
-
     #[inline(always)]
     pub(crate) fn fit(&mut self, network: &Dense, slots: usize) {
         for buffer in [
@@ -53,12 +43,16 @@ impl Slots {
     pub(crate) fn begin<S: Simd>(&mut self, simd: S, network: &Dense, slot: usize, input: &[f32]) {
         self.input.fit(input.len() + 2 * WIDTH);
         self.input[WIDTH..][..input.len()].copy_from_slice(input);
-        network
-            .drive
-            .apply(simd, &self.input, network.row_mut(&mut self.drives, slot));
-        network
-            .start
-            .apply(simd, &self.input, network.row_mut(&mut self.now, slot));
+        network.drive.apply(
+            simd,
+            &self.input,
+            &mut self.drives.blocks_mut()[network.span(slot)],
+        );
+        network.start.apply(
+            simd,
+            &self.input,
+            &mut self.now.blocks_mut()[network.span(slot)],
+        );
     }
 
     /// Shifts the thresholds of `slot`, if `cycle` is the first that needs it.
@@ -71,7 +65,7 @@ impl Slots {
         cycle: u32,
     ) {
         if schedule.shifts_at(cycle) {
-            let drives = network.row_mut(&mut self.drives, slot).as_flattened_mut();
+            let drives = self.drives.blocks_mut()[network.span(slot)].as_flattened_mut();
             drives
                 .iter_mut()
                 .zip(&*network.shifts)
@@ -79,17 +73,9 @@ impl Slots {
         }
     }
 
-    /// Equation 2 on the sums of the first `rows` slots, which completes their cycle.
+    /// Makes the next outputs the present ones.
     #[inline(always)]
-    pub(super) fn respond<S: Simd>(&mut self, simd: S, gains: &[Block], rows: usize, damping: f32) {
-        let len = rows * gains.len();
-        let old = self.now.blocks()[..len].iter().zip(self.drives.blocks());
-        let mut unit = 0;
-        for (sum, (old, drive)) in self.spare.blocks_mut()[..len].iter_mut().zip(old) {
-            let net = load(simd, sum).mul_add(load(simd, &gains[unit]), load(simd, drive));
-            respond(simd, net, load(simd, old), damping).store_array(sum);
-            unit = if unit + 1 == gains.len() { 0 } else { unit + 1 };
-        }
+    pub(super) fn advance(&mut self) {
         std::mem::swap(&mut self.before, &mut self.spare);
         std::mem::swap(&mut self.now, &mut self.before);
     }
@@ -108,121 +94,77 @@ impl Slots {
             return None;
         }
         let mut motion = Motion::none(simd);
-        let earlier = network
-            .row(&self.before, slot)
-            .iter()
-            .zip(network.row(&self.spare, slot));
-        for (new, (old, older)) in network.row(&self.now, slot).iter().zip(earlier) {
-            motion.include(load(simd, new), load(simd, old), load(simd, older));
+        for block in network.span(slot) {
+            let [new, old, older] = [&self.now, &self.before, &self.spare];
+            motion.include(
+                load(simd, &new.blocks()[block]),
+                load(simd, &old.blocks()[block]),
+                load(simd, &older.blocks()[block]),
+            );
         }
         schedule.verdict(cycle, motion.across_lanes(), |unit| {
             self.outputs(network, slot)[unit]
         })
     }
 
-    /// One cycle of a row that is alone, and its stop test.
+    /// One cycle of a row that is alone, and its stop test. `learned` is empty, or holds what
+    /// plastic links add to each unit's sum.
     #[inline(always)]
     pub(crate) fn cycle<S: Simd>(
         &mut self,
         simd: S,
         network: &Dense,
         schedule: &Schedule,
+        learned: &[Block],
         cycle: u32,
     ) -> Option<Relaxation> {
+        const PAIR: usize = 2 * PANEL;
         self.prepare(network, schedule, 0, cycle);
-        network.sum_one(simd, self.now.blocks(), self.spare.blocks_mut());
-        self.respond(simd, network.gains.blocks(), 1, schedule.damping);
+        if let Some(triangle) = &network.triangle {
+            triangle.sum_one(simd, self.now.blocks(), self.spare.blocks_mut());
+        }
+        for pair in 0..network.blocks / PAIR {
+            self.update::<S, PAIR>(simd, network, schedule.damping, learned, pair * PAIR);
+        }
+        if !network.blocks.is_multiple_of(PAIR) {
+            self.update::<S, PANEL>(
+                simd,
+                network,
+                schedule.damping,
+                learned,
+                network.blocks - PANEL,
+            );
+        }
+        self.advance();
         self.verdict(simd, network, schedule, 0, cycle)
     }
 
-    /// Equation 1 for the first `rows` slots. Returns how many it summed, which may be more.
+    /// Equations 1 and 2 for the `N` vectors of units from `first` on.
     #[inline(always)]
-    fn sum<S: Simd>(&mut self, simd: S, network: &Dense, rows: usize) -> usize {
-        let grouped = (rows + GROUP - WORTH_A_GROUP) / GROUP * GROUP;
-        let outputs = &self.now.blocks()[..grouped * network.blocks];
-        if network.triangle.is_some() {
-            network
-                .panels
-                .sum_groups::<S, true>(simd, outputs, self.spare.blocks_mut());
-        } else {
-            network
-                .panels
-                .sum_groups::<S, false>(simd, outputs, self.spare.blocks_mut());
-        }
-        for slot in grouped..rows {
-            network.sum_one(
-                simd,
-                network.row(&self.now, slot),
-                network.row_mut(&mut self.spare, slot),
-            );
-        }
-        rows.max(grouped)
-    }
-
-    /// Relaxes every row of `inputs`, and hands its number and outputs to `finish`. The next row
-    /// takes a slot as soon as it is free.
-    pub(crate) fn run(
+    fn update<S: Simd, const N: usize>(
         &mut self,
-        level: Level,
+        simd: S,
         network: &Dense,
-        schedule: &Schedule,
-        inputs: ArrayView2<f32>,
-        finish: &mut dyn FnMut(usize, &[f32], Relaxation),
+        damping: f32,
+        learned: &[Block],
+        first: usize,
     ) {
-        self.fit(network, BATCH_SLOTS);
-        let mut waiting = inputs.outer_iter().map(contiguous).enumerate();
-        // The row in each slot, and the cycles that it has run.
-        let mut running: Vec<(usize, u32)> = Vec::with_capacity(BATCH_SLOTS);
-        vectorized!(level, simd => loop {
-            for (row, input) in waiting.by_ref().take(BATCH_SLOTS - running.len()) {
-                self.begin(simd, network, running.len(), input);
-                running.push((row, 0));
-            }
-            if running.is_empty() {
-                break;
-            }
-            for (slot, (_, cycle)) in running.iter_mut().enumerate() {
-                *cycle += 1;
-                self.prepare(network, schedule, slot, *cycle);
-            }
-            let summed = self.sum(simd, network, running.len());
-            self.respond(simd, network.gains.blocks(), summed, schedule.damping);
-            for slot in (0..running.len()).rev() {
-                let (row, cycle) = running[slot];
-                if let Some(end) = self.verdict(simd, network, schedule, slot, cycle) {
-                    finish(row, self.outputs(network, slot), end);
-                    running.swap_remove(slot);
-                    self.relocate(network, running.len(), slot);
-                }
-            }
-        })
-    }
-
-    fn relocate(&mut self, network: &Dense, from: usize, to: usize) {
-        if from != to {
-            for buffer in [&mut self.now, &mut self.before, &mut self.drives] {
-                let blocks = network.blocks;
-                buffer
-                    .blocks_mut()
-                    .copy_within(from * blocks..(from + 1) * blocks, to * blocks);
-            }
+        let mut sums = [splat(simd, 0.0); N];
+        if network.triangle.is_some() {
+            sums = load_all(simd, &self.spare.blocks()[first..]);
+        } else if network.linked {
+            sums = network.panels.sum_one(simd, first, self.now.blocks());
         }
-    }
-}
-
-fn contiguous(row: ArrayView1<'_, f32>) -> &[f32] {
-    row.to_slice()
-        .expect("a batch is put in standard layout first")
-}
-
-impl Dense {
-    #[inline(always)]
-    fn row<'a>(&self, buffer: &'a Buffer, slot: usize) -> &'a [Block] {
-        &buffer.blocks()[slot * self.blocks..][..self.blocks]
-    }
-
-    #[inline(always)]
-    fn row_mut<'a>(&self, buffer: &'a mut Buffer, slot: usize) -> &'a mut [Block] {
-        &mut buffer.blocks_mut()[slot * self.blocks..][..self.blocks]
+        if !learned.is_empty() {
+            sums = add(sums, load_all(simd, &learned[first..]));
+        }
+        let nets = add(sums, load_all(simd, &self.drives.blocks()[first..]));
+        let (old, next) = (
+            &self.now.blocks()[first..][..N],
+            &mut self.spare.blocks_mut()[first..][..N],
+        );
+        for v in 0..N {
+            respond(simd, nets[v], load(simd, &old[v]), damping).store_array(&mut next[v]);
+        }
     }
 }

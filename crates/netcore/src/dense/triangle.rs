@@ -7,7 +7,7 @@ use fearless_simd::{Simd, prelude::*};
 use ndarray::{ArrayView2, Axis};
 
 use super::panels::PANEL;
-use crate::simd::{Block, Buffer, WIDTH, load, splat, sum_each};
+use crate::simd::{Block, Buffer, WIDTH, load, scale, splat, sum_each};
 
 /// The weights between two vectors of units: a row for each of the later ones.
 pub(super) type Square = [Block; WIDTH];
@@ -16,11 +16,13 @@ pub(super) type Square = [Block; WIDTH];
 #[derive(Clone, Debug)]
 pub(super) struct Triangle {
     weights: Buffer,
+    /// 1 / T for each unit. The weights can't be divided by it, since two units share each.
+    pub(super) gains: Buffer,
 }
 
 impl Triangle {
     /// `weights` is symmetric, and padded to whole panels.
-    pub(super) fn new(weights: ArrayView2<f32>) -> Self {
+    pub(super) fn new(weights: ArrayView2<f32>, gains: Buffer) -> Self {
         let strips = weights.axis_chunks_iter(Axis(0), WIDTH).enumerate();
         let squares = strips.flat_map(|(index, strip)| {
             strip
@@ -29,6 +31,7 @@ impl Triangle {
         });
         Self {
             weights: squares.flatten().copied().collect(),
+            gains,
         }
     }
 
@@ -67,5 +70,6 @@ impl Triangle {
             }
             sum_each(simd, across).store_array(&mut sums[strip]);
         }
+        scale(simd, sums, self.gains.blocks());
     }
 }

@@ -1,0 +1,107 @@
+//! Relaxes many rows on a dense network. The next row takes a slot as soon as it is free.
+
+use fearless_simd::{Level, Simd, prelude::*};
+use ndarray::ArrayView2;
+
+use super::panels::GROUP;
+use super::{Dense, Slots};
+use crate::schedule::{Relaxation, Schedule};
+use crate::sigmoid::respond;
+use crate::simd::{WIDTH, apart, load, vectorized};
+
+/// The most rows that are under way at once. They share each panel of weights while it is in cache.
+pub(crate) const ROWS_AT_ONCE: usize = 4 * GROUP;
+
+impl Dense {
+    /// Relaxes each row of `inputs`, which are in standard layout, and hands its number, its
+    /// outputs and its end to `finish`.
+    pub(crate) fn relax_rows(
+        &self,
+        level: Level,
+        schedule: &Schedule,
+        inputs: ArrayView2<f32>,
+        finish: &mut dyn FnMut(usize, &[f32], Relaxation),
+    ) {
+        let mut slots = Slots::default();
+        slots.fit(self, ROWS_AT_ONCE);
+        let mut waiting = inputs.outer_iter().enumerate();
+        // The row in each slot, and the cycles that each has run.
+        let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
+        let mut cycles: Vec<u32> = Vec::with_capacity(ROWS_AT_ONCE);
+        vectorized!(level, simd => loop {
+            for (row, input) in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
+                slots.begin(simd, self, rows.len(), input.to_slice().expect("the layout is standard"));
+                rows.push(row);
+                cycles.push(0);
+            }
+            cycles.iter_mut().for_each(|cycle| *cycle += 1);
+            let Some(oldest) = cycles.iter().copied().max() else { break };
+            if schedule.is_shifted(oldest) {
+                for (slot, &cycle) in cycles.iter().enumerate() {
+                    slots.prepare(self, schedule, slot, cycle);
+                }
+            }
+            slots.cycle_groups(simd, self, rows.len().next_multiple_of(GROUP), schedule.damping);
+            for slot in (0..if schedule.may_stop(oldest) { rows.len() } else { 0 }).rev() {
+                if let Some(end) = slots.verdict(simd, self, schedule, slot, cycles[slot]) {
+                    finish(rows.swap_remove(slot), slots.outputs(self, slot), end);
+                    cycles.swap_remove(slot);
+                    slots.relocate(self, rows.len(), slot);
+                }
+            }
+        })
+    }
+}
+
+impl Slots {
+    /// Equations 1 and 2 for the first `rows`, which are whole groups. Each pass is a function of
+    /// its own, and so has the registers to itself.
+    #[inline(always)]
+    fn cycle_groups<S: Simd>(&mut self, simd: S, network: &Dense, rows: usize, damping: f32) {
+        let outputs = &self.now[..rows * network.blocks * WIDTH];
+        let sums = &mut self.spare.blocks_mut()[..rows * network.blocks];
+        let (panels, columns) = (&network.panels, sums.as_chunks_mut().0);
+        if let Some(triangle) = &network.triangle {
+            let gains = triangle.gains.blocks().as_chunks().0;
+            apart(
+                simd,
+                #[inline(always)]
+                || panels.sum_groups_folded(simd, gains, outputs, columns),
+            );
+        } else {
+            apart(
+                simd,
+                #[inline(always)]
+                || panels.sum_groups(simd, outputs, columns),
+            );
+        }
+        let others = self.drives.blocks().iter().zip(self.now.blocks());
+        apart(
+            simd,
+            #[inline(always)]
+            move || {
+                for (sum, (drive, old)) in sums.iter_mut().zip(others) {
+                    respond(
+                        simd,
+                        load(simd, sum) + load(simd, drive),
+                        load(simd, old),
+                        damping,
+                    )
+                    .store_array(sum);
+                }
+            },
+        );
+        self.advance();
+    }
+
+    #[inline(always)]
+    fn relocate(&mut self, network: &Dense, from: usize, to: usize) {
+        if from != to {
+            for buffer in [&mut self.now, &mut self.before, &mut self.drives] {
+                buffer
+                    .blocks_mut()
+                    .copy_within(network.span(from), network.span(to).start);
+            }
+        }
+    }
+}
