@@ -1,5 +1,6 @@
 //! A dense matrix of weights that its owner changes from step to step.
 
+mod bounds;
 mod products;
 
 use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};

@@ -1,0 +1,14 @@
+//! Limits of size.
+
+/// The most symbols that the network sees at once.
+pub const MAX_WINDOW: usize = 256;
+/// The most hidden units, before any are recruited.
+pub const MAX_HIDDEN: usize = 16_384;
+/// The most weights in one network.
+pub const MAX_WEIGHTS: usize = 16_000_000;
+/// The most regions into which rules and chunks may cut the windows.
+pub const MAX_REGIONS: usize = 50_000;
+/// The most base firings that one chunk stands for.
+pub const MAX_STEPS: usize = 32;
+/// The most chunks, formed or not, of which a model keeps a record.
+pub const MAX_RECORDS: usize = 20_000;

@@ -1,0 +1,87 @@
+//! The network at work with learning off.
+
+use indexmap::IndexSet;
+use rewrite::{
+    Chunker, Firing, Reach, Rewriter, Runaway, StringBuffer, Symbol, Trace, Units, View,
+};
+
+use crate::listing::Names;
+use crate::memo::Memo;
+use crate::model::Model;
+use crate::replay::Step;
+
+pub(crate) struct Performer<'a> {
+    buffer: StringBuffer,
+    units: Responder<'a>,
+}
+
+struct Responder<'a> {
+    model: &'a Model,
+    memo: Memo,
+    /// Made for the first trace. No one unit stands for a rule, so a firing is named by what it does.
+    names: Option<Names<'a>>,
+    meanings: IndexSet<Option<Vec<Step>>>,
+}
+
+impl<'a> Performer<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let units = Responder {
+            model,
+            memo: Memo::new(&model.windows, model.performing().clone()),
+            names: None,
+            meanings: IndexSet::new(),
+        };
+        Self {
+            buffer: StringBuffer::new(model.rules()),
+            units,
+        }
+    }
+
+    pub fn settle(&mut self, contents: &mut Vec<Symbol>) -> Result<usize, Runaway> {
+        self.buffer.settle(&mut self.units, contents, None)
+    }
+}
+
+impl Rewriter for Performer<'_> {
+    fn rewrite(&mut self, word: &mut Vec<Symbol>, trace: Trace<'_>) -> Result<usize, Runaway> {
+        if trace.is_some() && self.units.names.is_none() {
+            self.units.names = Some(Names::new(self.units.model));
+        }
+        self.buffer.run(&mut self.units, word, trace)
+    }
+
+    fn unit_name(&self, unit: usize) -> String {
+        match (&self.units.names, self.units.meanings.get_index(unit)) {
+            (Some(names), Some(Some(steps))) => names.of(steps),
+            _ => "(no rule)".to_owned(),
+        }
+    }
+}
+
+impl Units for Responder<'_> {
+    fn reach(&self) -> Reach {
+        self.model.reach()
+    }
+
+    #[inline(always)]
+    fn respond(&mut self, view: View<'_>) -> Option<Firing<'_>> {
+        let model = self.model;
+        let (seen, last) = (&view.symbols[..view.end], view.offset == 0);
+        if !last && !model.params().position_independence {
+            return None;
+        }
+        let change = &self.memo.respond(&model.windows, seen, last)?.change;
+        let mut unit = 0;
+        if self.names.is_some() {
+            let mut window = Vec::new();
+            model.windows.read(seen, last, &mut window);
+            unit = self.meanings.insert_full(model.explain(&window, change)).0;
+        }
+        Some(Firing {
+            unit,
+            end: view.end,
+            change,
+            steps: 1,
+        })
+    }
+}
