@@ -33,7 +33,7 @@ pub enum UnitKind {
     Hidden,
     /// An answer.
     Output,
-    /// A conjunction of buffers that practice has tied straight to an answer.
+    /// A conjunction of inputs that practice has tied straight to an answer.
     Recruit,
     /// Times the drop-out, or rests the hidden layers on a familiar row.
     Control,

@@ -28,7 +28,7 @@ pub struct Params {
     /// The paper's mechanism: new links form.
     pub bypasses: bool,
     /// The project's mechanism, in the default setting only: the most units that practice may
-    /// recruit for each goal, up to 100,000. Default 1,000.
+    /// recruit for each goal, up to 100,000. Default 4,000.
     pub max_recruits: usize,
 }
 
@@ -44,7 +44,7 @@ impl Default for Params {
             competition: true,
             strengthening: true,
             bypasses: true,
-            max_recruits: 1000,
+            max_recruits: 4000,
         }
     }
 }

@@ -165,16 +165,14 @@ impl Compiled {
             link.learned += if is_learned { weight } else { 0.0 };
         };
         for feed in &wiring.feeds {
-            add(
+            let (input, recruited) = (
                 wiring.units.len() + feed.input,
-                feed.unit,
-                false,
-                feed.weight,
-                false,
+                recruits.contains(&feed.unit),
             );
+            add(input, feed.unit, false, feed.weight, recruited);
         }
         for link in &wiring.links {
-            let recruited = recruits.contains(&link.from) || recruits.contains(&link.to);
+            let recruited = recruits.contains(&link.from);
             add(link.from, link.to, link.symmetric, link.weight, recruited);
         }
         for link in wiring.plastic.iter().filter(|link| link.learned != 0.0) {

@@ -18,9 +18,17 @@ pub(crate) struct Recruit {
     pub buffers: Vec<usize>,
 }
 
+/// Those of `buffers` that are among the first 128, as bits.
+fn signature(buffers: impl Iterator<Item = usize>) -> u128 {
+    let bits = buffers.filter(|&buffer| buffer < u128::BITS as usize);
+    bits.fold(0, |bits, buffer| bits | 1 << buffer)
+}
+
 /// The recruits of a network that is practising.
 pub(super) struct Pool {
     by_goal: Vec<Vec<Recruit>>,
+    /// For each recruit, the [`signature`] of its buffers: a quick test that most rows fail.
+    signatures: Vec<Vec<u128>>,
     room_per_goal: usize,
     room_for_links: usize,
     /// How often each buffer was lit at the start of a row.
@@ -32,6 +40,7 @@ impl Pool {
         let recruiting = params.setting == Setting::Default && gates.depth >= MIN_DEPTH;
         let mut pool = Self {
             by_goal: vec![Vec::new(); gates.roots.len() / 2],
+            signatures: vec![Vec::new(); gates.roots.len() / 2],
             room_per_goal: if recruiting { params.max_recruits } else { 0 },
             room_for_links: MAX_CONDITIONS,
             lit_counts: vec![1.0; gates.buffers()],
@@ -44,6 +53,7 @@ impl Pool {
 
     fn add(&mut self, recruit: Recruit) {
         self.room_for_links = self.room_for_links.saturating_sub(recruit.buffers.len());
+        self.signatures[recruit.answer / 2].push(signature(recruit.buffers.iter().copied()));
         self.by_goal[recruit.answer / 2].push(recruit);
     }
 
@@ -56,8 +66,16 @@ impl Pool {
         for (count, lit) in self.lit_counts.iter_mut().zip(input) {
             *count += lit;
         }
-        let lights = |recruit: &Recruit| recruit.buffers.iter().all(|&unit| is_lit(input[unit]));
-        let unfamiliar = |&goal: &usize| !self.by_goal[goal].iter().any(lights);
+        let dark = !signature((0..input.len()).filter(|&buffer| is_lit(input[buffer])));
+        let lights = |(signature, recruit): (&u128, &Recruit)| {
+            signature & dark == 0 && recruit.buffers.iter().all(|&buffer| is_lit(input[buffer]))
+        };
+        let unfamiliar = |&goal: &usize| {
+            !self.signatures[goal]
+                .iter()
+                .zip(&self.by_goal[goal])
+                .any(lights)
+        };
         (0..self.by_goal.len()).filter(unfamiliar).collect()
     }
 

@@ -174,7 +174,8 @@ impl Layers {
         }
     }
 
-    /// A recruit needs all its buffers, lights its output at once, and keeps those buffers lit.
+    /// A recruit needs all its conditions, and lights its output at once. It hears them from the
+    /// input layer, which never changes, so a whole relaxation sums its links only once.
     fn wire_recruits(&mut self, recruits: &[Recruit]) {
         let threshold = |recruit: &Recruit| recruit.buffers.len() as f64 * SWING - MARGIN;
         self.recruits = self.add_units(recruits.iter().map(threshold));
@@ -182,14 +183,12 @@ impl Layers {
             let output = self.outputs.start + recruit.answer;
             self.wiring.link_one_way(unit, output, SWING);
             for &buffer in &recruit.buffers {
-                self.wiring.link_one_way(buffer, unit, SWING);
-                self.wiring
-                    .link_one_way(unit, buffer, self.rising[buffer] + SWING);
+                self.wiring.feed(buffer, unit, SWING);
             }
         }
     }
 
-    /// When a recruit has answered every goal, the hidden layers and the clock are put to rest.
+    /// When a recruit has answered every goal, the layers below and the clock are put to rest.
     fn wire_familiarity(&mut self, gates: &Gates, recruits: &[Recruit]) {
         let goals = self.outputs.len() / 2;
         let every_goal = (goals > 1).then_some(goals as f64 * SWING - MARGIN);
@@ -204,10 +203,7 @@ impl Layers {
         }
         for unit in 0..gates.units() {
             // Twice what all its children and parents can give, so that rounding cannot matter.
-            let strength = match unit < gates.buffers() {
-                true => 1.0,
-                false => 2.0 * (gates.children(unit).len() + 1) as f64,
-            };
+            let strength = 2.0 * (gates.children(unit).len() + 1) as f64;
             self.wiring
                 .link_one_way(all, unit, -strength * self.rising[unit]);
         }

@@ -1,5 +1,10 @@
 //! Tests of the crate through its public interface.
 
+mod common;
+mod exactness;
+mod explanation;
 mod generator;
+mod model_files;
 mod notation;
+mod practice;
 mod tables;

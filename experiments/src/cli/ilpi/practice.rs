@@ -32,7 +32,7 @@ pub struct Practice {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     passes: u32,
-    /// The most units to recruit for each goal [default: the model's, or 1000]
+    /// The most units to recruit for each goal [default: the model's, or 4000]
     #[arg(long, value_name = "N")]
     max_recruits: Option<usize>,
     /// Use the paper's unbounded rule, under which long practice does change answers
