@@ -27,7 +27,7 @@ pub struct Params {
     pub strengthening: bool,
     /// The paper's mechanism: new links form.
     pub bypasses: bool,
-    /// The project's mechanism, in the default setting only: the most units that practice may
+    /// The project's mechanism, in the default setting with drop-out: the most units that practice may
     /// recruit for each goal, up to 100,000. Default 4,000.
     pub max_recruits: usize,
 }

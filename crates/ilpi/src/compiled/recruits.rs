@@ -7,8 +7,9 @@ use super::gates::{Gates, rival};
 use super::is_lit;
 use crate::{MAX_CONDITIONS, Params};
 
-/// A shallower network settles as fast without recruits, once its outputs have learned.
-const MIN_DEPTH: usize = 3;
+/// The cycles of a familiar row: recruit, output, rest, and one to see that all is still.
+/// Several goals take one more, to see that each has its answer.
+const FAMILIAR_CYCLES: usize = 4;
 
 /// A conjunction of buffers that is enough for one answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +38,10 @@ pub(super) struct Pool {
 
 impl Pool {
     pub fn new(gates: &Gates, params: &Params, recruits: &[Recruit]) -> Self {
-        let recruiting = params.setting == Setting::Default && gates.depth >= MIN_DEPTH;
+        // The drop-out's clock keeps any other row running for longer than the depth. Where that
+        // is short, a recruit could slow a row that the outputs have learned.
+        let saves_cycles = gates.depth + 1 >= FAMILIAR_CYCLES + usize::from(gates.roots.len() > 2);
+        let recruiting = params.setting == Setting::Default && params.drop_out && saves_cycles;
         let mut pool = Self {
             by_goal: vec![Vec::new(); gates.roots.len() / 2],
             signatures: vec![Vec::new(); gates.roots.len() / 2],

@@ -1,7 +1,7 @@
 //! Practice makes a network faster, and never changes its answers.
 
 use ilpi::generate::{Shape, random_theory};
-use ilpi::{Compiled, Params, Presentation};
+use ilpi::{Compiled, Params, Presentation, UnitKind};
 use ndarray::{Array2, aview1, aview2};
 use netcore::random::stream;
 use proptest::prelude::*;
@@ -89,6 +89,20 @@ fn one_example_recruits_only_what_its_proof_needs() {
     let rule = "cup :- light, handle, has_bottom, flat_bottom, concavity, concavity_up.";
     assert_eq!(after.bypasses()[0].to_string(), rule);
     assert_eq!(checked_cycles(&after, &aview2(&[larger]).to_owned()), [4]);
+}
+
+/// A practised output is never below an unpractised one. If that ends with two values over 0.99,
+/// the practised one is still by then too.
+#[test]
+fn an_unpractised_output_stops_within_the_tolerance_of_one() {
+    let network = compile("goal :- x.", &Params::default());
+    let units = network.diagram().units;
+    let output = units.iter().position(|unit| unit.kind == UnitKind::Output);
+    let course = network.trace(&[true]).column(output.unwrap()).to_vec();
+    assert!(
+        course.iter().rev().take(2).all(|&output| output > 0.99),
+        "{course:?}"
+    );
 }
 
 #[test]
