@@ -72,17 +72,11 @@ impl Learner {
     /// first relaxation there is no input, and nothing happens.
     pub fn linger(&mut self, cycles: u32, schedule: &Schedule, rule: &Hebb) {
         if cycles > 0 && self.cycles > 0 {
-            let Schedule {
-                damping,
-                shift_after,
-                ..
-            } = *schedule;
             let end = Schedule::fixed(self.cycles.saturating_add(cycles));
             self.run(
                 None,
                 &Schedule {
-                    damping,
-                    shift_after,
+                    damping: schedule.damping,
                     ..end
                 },
                 rule,

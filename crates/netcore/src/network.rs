@@ -1,6 +1,5 @@
 //! A network with fixed weights, ready to relax.
 
-use fearless_simd::Level;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, aview1};
 use rayon::prelude::*;
 
@@ -14,9 +13,6 @@ const DENSE_SHARE: usize = 4;
 
 /// Each thread gets about this many shares of a batch, to even out rows that are slow to settle.
 const SHARES_PER_THREAD: usize = 8;
-
-/// The vectors of rows that a sparse network relaxes at once.
-const TILE_VECTORS: usize = 2;
 
 /// A network that relaxes by equations 1 and 2, all units at once.
 ///
@@ -153,18 +149,18 @@ impl Network {
                 }
             }),
             Storage::Sparse(sparse) => vectorized!(level(), simd => {
-                tile.begin(sparse, aview1(input).insert_axis(Axis(0)));
+                tile.begin(sparse, aview1(input).insert_axis(Axis(0)), None, &[0]);
                 loop {
                     if let Some(history) = &mut history {
-                        tile.read_first(self.units, history);
+                        tile.read_first(sparse, history);
                     }
                     if let Some(end) = verdict {
-                        tile.read_first(self.units, outputs);
+                        tile.read_first(sparse, outputs);
                         break end;
                     }
                     cycle += 1;
-                    let motion = tile.cycle(simd, sparse, schedule, cycle);
-                    verdict = tile.verdict(schedule, cycle, &motion, 0);
+                    let motion = tile.cycle(simd, sparse, schedule.damping);
+                    verdict = tile.verdict(sparse, schedule, cycle, &motion, 0);
                 }
             }),
         }
@@ -192,9 +188,9 @@ impl Network {
         let (level, rows) = (level(), inputs.nrows());
         let mut outputs = Array2::zeros((rows, read.len()));
         let mut relaxations = vec![Relaxation::PENDING; rows];
-        let at_once = match self.storage {
+        let at_once = match &self.storage {
             Storage::Dense(_) => ROWS_AT_ONCE,
-            Storage::Sparse(_) => Tile::<TILE_VECTORS>::LANES,
+            Storage::Sparse(sparse) => sparse.rows_at_once(),
         };
         let threads = rayon::current_num_threads();
         let shares = if threads == 1 {
@@ -209,66 +205,37 @@ impl Network {
         let shares: Vec<_> = shares.zip(relaxations.chunks_mut(size)).collect();
         shares
             .into_par_iter()
-            .for_each(|((inputs, outputs), ends)| {
-                self.relax_share(level, inputs, schedule, read, outputs, ends);
+            .for_each(|((inputs, mut outputs), ends)| {
+                let inputs = inputs.as_standard_layout();
+                check_input(
+                    inputs.as_slice().expect("the layout is standard"),
+                    inputs.len(),
+                );
+                let share = Share {
+                    inputs: inputs.view(),
+                    read,
+                    outputs: outputs.view_mut(),
+                    ends,
+                };
+                match &self.storage {
+                    Storage::Dense(dense) => dense.relax_rows(level, schedule, share),
+                    Storage::Sparse(sparse) => sparse.relax_rows(level, schedule, share),
+                }
             });
         Batch {
             outputs,
             relaxations,
         }
     }
+}
 
-    fn relax_share(
-        &self,
-        level: Level,
-        inputs: ArrayView2<f32>,
-        schedule: &Schedule,
-        read: &[usize],
-        mut outputs: ArrayViewMut2<f32>,
-        ends: &mut [Relaxation],
-    ) {
-        const LANES: usize = Tile::<TILE_VECTORS>::LANES;
-        let inputs = inputs.as_standard_layout();
-        check_input(
-            inputs.as_slice().expect("the layout is standard"),
-            inputs.len(),
-        );
-        let outputs = outputs.as_slice_mut().expect("the layout is standard");
-        match &self.storage {
-            Storage::Dense(dense) => {
-                let runs: Vec<_> = read.chunk_by(|&unit, &next| unit + 1 == next).collect();
-                dense.relax_rows(level, schedule, inputs.view(), &mut |row, units, end| {
-                    ends[row] = end;
-                    let mut place = row * read.len();
-                    for run in &runs {
-                        outputs[place..][..run.len()]
-                            .copy_from_slice(&units[run[0]..][..run.len()]);
-                        place += run.len();
-                    }
-                });
-            }
-            Storage::Sparse(sparse) => {
-                let mut tile = Tile::<TILE_VECTORS>::default();
-                for (index, inputs) in inputs.axis_chunks_iter(Axis(0), LANES).enumerate() {
-                    tile.begin(sparse, inputs);
-                    tile.run(
-                        level,
-                        sparse,
-                        schedule,
-                        inputs.nrows(),
-                        &mut |tile, lane, end| {
-                            let row = index * LANES + lane;
-                            ends[row] = end;
-                            for (output, &unit) in outputs[row * read.len()..].iter_mut().zip(read)
-                            {
-                                *output = tile.output(unit, lane);
-                            }
-                        },
-                    );
-                }
-            }
-        }
-    }
+/// Rows for one thread to relax, and where their results go.
+pub(crate) struct Share<'a> {
+    pub(crate) inputs: ArrayView2<'a, f32>,
+    /// The units to read.
+    pub(crate) read: &'a [usize],
+    pub(crate) outputs: ArrayViewMut2<'a, f32>,
+    pub(crate) ends: &'a mut [Relaxation],
 }
 
 /// A NaN would pass through the sigmoid as a plausible output, so it is stopped here.

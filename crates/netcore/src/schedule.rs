@@ -22,9 +22,6 @@ pub struct Schedule {
     pub tolerance: f32,
     /// The share of its old output that a unit keeps in each cycle, from 0 (the default) to below 1.
     pub damping: f32,
-    /// After this many cycles each threshold rises by its unit's [`shift`](crate::Unit::shift).
-    /// The relaxation cannot settle before that has happened. Default: never.
-    pub shift_after: Option<u32>,
     /// Pairs of units that must be more than `gap` apart before the network counts as settled.
     pub rivals: Vec<(usize, usize)>,
     /// See `rivals`. Default 0.5.
@@ -38,7 +35,7 @@ impl Default for Schedule {
             max_cycles: 1000,
             tolerance: 0.01,
             damping: 0.0,
-            shift_after: None,
+
             rivals: Vec::new(),
             gap: 0.5,
         }
@@ -99,10 +96,13 @@ impl<S: Simd> Motion<f32x8<S>> {
         }
     }
 
+    /// Takes in some units' last three outputs, and returns how far they have just moved.
     #[inline(always)]
-    pub(crate) fn include(&mut self, new: f32x8<S>, old: f32x8<S>, older: f32x8<S>) {
-        self.one_cycle = self.one_cycle.max((new - old).abs());
+    pub(crate) fn include(&mut self, new: f32x8<S>, old: f32x8<S>, older: f32x8<S>) -> f32x8<S> {
+        let step = (new - old).abs();
+        self.one_cycle = self.one_cycle.max(step);
         self.two_cycles = self.two_cycles.max((new - older).abs());
+        step
     }
 
     /// The motion of one row whose units lie across the lanes.
@@ -134,27 +134,10 @@ impl Schedule {
         }
     }
 
-    /// Whether `cycle` runs on the shifted thresholds.
-    #[inline(always)]
-    pub(crate) fn is_shifted(&self, cycle: u32) -> bool {
-        self.shift_after.is_some_and(|last| cycle > last)
-    }
-
-    /// Whether `cycle` is the first that does.
-    #[inline(always)]
-    pub(crate) fn shifts_at(&self, cycle: u32) -> bool {
-        self.shift_after == Some(cycle - 1)
-    }
-
-    #[inline(always)]
-    fn may_settle(&self, cycle: u32) -> bool {
-        cycle >= self.min_cycles && self.shift_after.is_none_or(|last| cycle > last)
-    }
-
     /// Whether `cycle` can be the last. Kernels needn't measure the motion of any other.
     #[inline(always)]
     pub(crate) fn may_stop(&self, cycle: u32) -> bool {
-        self.may_settle(cycle) || cycle >= self.max_cycles
+        cycle >= self.min_cycles.min(self.max_cycles)
     }
 
     /// The stop test, after `cycle`. `output` reads a unit.
@@ -167,12 +150,10 @@ impl Schedule {
     ) -> Option<Relaxation> {
         let decided = |&(a, b): &(usize, usize)| (output(a) - output(b)).abs() > self.gap;
         let still = motion.one_cycle < self.tolerance;
-        // Coming back to a state shows a period only if both cycles had the same thresholds.
-        let returned = motion.two_cycles < RETURN_SHARE * motion.one_cycle
-            && cycle - 1 > self.shift_after.unwrap_or(0);
-        let outcome = if self.may_settle(cycle) && still && self.rivals.iter().all(decided) {
+        let returned = cycle > 1 && motion.two_cycles < RETURN_SHARE * motion.one_cycle;
+        let outcome = if cycle >= self.min_cycles && still && self.rivals.iter().all(decided) {
             Outcome::Settled
-        } else if self.may_settle(cycle) && !still && returned {
+        } else if cycle >= self.min_cycles && !still && returned {
             Outcome::Oscillating
         } else if cycle >= self.max_cycles {
             Outcome::OutOfCycles

@@ -250,3 +250,22 @@ fn fold_pairs<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
 fn blend<S: Simd>(simd: S, lanes_of_a: u64, a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     mask32x8::from_bitmask(simd, lanes_of_a).select(a, b)
 }
+
+/// Asks for item `index` of `items` to be brought into cache, where the processor takes such hints.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_avx2: Avx2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(avx2, address);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, address);
+}

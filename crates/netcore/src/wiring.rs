@@ -28,8 +28,6 @@ pub struct Unit {
     pub threshold: f64,
     /// T, above 0. Default 1.
     pub temperature: f64,
-    /// What θ rises by after [`Schedule::shift_after`](crate::Schedule::shift_after). Default 0.
-    pub shift: f64,
     /// Default: at 0.
     pub start: Start,
 }
@@ -39,7 +37,7 @@ impl Default for Unit {
         Self {
             threshold: 0.0,
             temperature: 1.0,
-            shift: 0.0,
+
             start: Start::At(0.0),
         }
     }
@@ -69,7 +67,7 @@ pub struct Feed {
     pub weight: f64,
 }
 
-/// A connection that learns. It adds `scale` × `learned` to the weight between its
+/// A connection that learns. It adds `learned` to the weight between its
 /// units, whether or not a [`Link`] joins them too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plastic {
@@ -85,8 +83,6 @@ pub struct Plastic {
     pub low: f32,
     /// `learned` is clipped to at most this.
     pub high: f32,
-    /// The weight that one unit of `learned` stands for.
-    pub scale: f64,
 }
 
 impl Link {
@@ -110,10 +106,10 @@ impl Plastic {
     }
 
     fn as_learned(&self) -> Link {
-        self.weighing(self.scale * f64::from(self.learned))
+        self.weighing(self.learned.into())
     }
 
-    /// A symmetric link at scale 1 that has learned nothing and is never clipped.
+    /// A symmetric link that has learned nothing and is never clipped.
     pub fn between(a: usize, b: usize) -> Self {
         Self {
             from: a,
@@ -122,7 +118,6 @@ impl Plastic {
             learned: 0.0,
             low: f32::NEG_INFINITY,
             high: f32::INFINITY,
-            scale: 1.0,
         }
     }
 }
@@ -220,7 +215,7 @@ impl Wiring {
                     "has learned {learned}, outside its bounds {low} to {high}"
                 ));
             }
-            self.check_link(link.weighing(link.scale))?;
+            self.check_link(link.weighing(1.0))?;
             self.check_link(link.as_learned())
         })
     }
@@ -233,7 +228,7 @@ impl Wiring {
             ));
         }
         check_scaled("threshold", unit.threshold, unit)?;
-        check_scaled("shift", unit.shift, unit)?;
+
         match unit.start {
             Start::At(value) if (0.0..=1.0).contains(&value) => Ok(()),
             Start::At(value) => Err(format!("starts at {value}, which must be from 0 to 1")),
@@ -300,8 +295,8 @@ impl Unit {
         }
     }
 
-    /// −θ / T, before or after the shift.
-    pub(crate) fn bias(&self, shifted: bool) -> f32 {
-        self.scaled(-self.threshold - if shifted { self.shift } else { 0.0 })
+    /// −θ / T.
+    pub(crate) fn bias(&self) -> f32 {
+        self.scaled(-self.threshold)
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod weights;
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
-use netcore::{Network, ParamError, Plastic, Relaxation, Schedule};
+use netcore::{Network, ParamError, Plastic, Relaxation, Schedule, Wiring};
 
 pub use describe::Bypass;
 pub use explain::{Explanation, Reason, Step};
@@ -95,6 +95,16 @@ impl Compiled {
     /// The parameters that it was compiled with and practises by.
     pub fn params(&self) -> &Params {
         &self.params
+    }
+
+    /// The units and links. The inputs are a "true" and a "false" node for each feature.
+    pub fn wiring(&self) -> &Wiring {
+        &self.layers.wiring
+    }
+
+    /// The stop test. Its rivals are each goal's two outputs.
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
     }
 
     /// The rows that it has practised on.

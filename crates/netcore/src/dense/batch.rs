@@ -1,11 +1,11 @@
 //! Relaxes many rows on a dense network. The next row takes a slot as soon as it is free.
 
 use fearless_simd::{Level, Simd, prelude::*};
-use ndarray::ArrayView2;
 
 use super::panels::GROUP;
 use super::{Dense, Slots};
-use crate::schedule::{Relaxation, Schedule};
+use crate::network::Share;
+use crate::schedule::Schedule;
 use crate::sigmoid::respond;
 use crate::simd::{WIDTH, apart, load, vectorized};
 
@@ -13,15 +13,16 @@ use crate::simd::{WIDTH, apart, load, vectorized};
 pub(crate) const ROWS_AT_ONCE: usize = 4 * GROUP;
 
 impl Dense {
-    /// Relaxes each row of `inputs`, which are in standard layout, and hands its number, its
-    /// outputs and its end to `finish`.
-    pub(crate) fn relax_rows(
-        &self,
-        level: Level,
-        schedule: &Schedule,
-        inputs: ArrayView2<f32>,
-        finish: &mut dyn FnMut(usize, &[f32], Relaxation),
-    ) {
+    /// The share's inputs and outputs are in standard layout.
+    pub(crate) fn relax_rows(&self, level: Level, schedule: &Schedule, share: Share) {
+        let Share {
+            inputs,
+            read,
+            outputs,
+            ends,
+        } = share;
+        let outputs = outputs.into_slice().expect("the layout is standard");
+        let runs = Vec::from_iter(read.chunk_by(|&unit, &next| unit + 1 == next));
         let mut slots = Slots::default();
         slots.fit(self, ROWS_AT_ONCE);
         let mut waiting = inputs.outer_iter().enumerate();
@@ -29,27 +30,33 @@ impl Dense {
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         let mut cycles: Vec<u32> = Vec::with_capacity(ROWS_AT_ONCE);
         vectorized!(level, simd => loop {
-            for (row, input) in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
-                slots.begin(simd, self, rows.len(), input.to_slice().expect("the layout is standard"));
-                rows.push(row);
-                cycles.push(0);
-            }
-            cycles.iter_mut().for_each(|cycle| *cycle += 1);
-            let Some(oldest) = cycles.iter().copied().max() else { break };
-            if schedule.is_shifted(oldest) {
-                for (slot, &cycle) in cycles.iter().enumerate() {
-                    slots.prepare(self, schedule, slot, cycle);
-                }
-            }
-            slots.cycle_groups(simd, self, rows.len().next_multiple_of(GROUP), schedule.damping);
-            for slot in (0..if schedule.may_stop(oldest) { rows.len() } else { 0 }).rev() {
-                if let Some(end) = slots.verdict(simd, self, schedule, slot, cycles[slot]) {
-                    finish(rows.swap_remove(slot), slots.outputs(self, slot), end);
-                    cycles.swap_remove(slot);
-                    slots.relocate(self, rows.len(), slot);
-                }
-            }
-        })
+                    for (row, input) in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
+                        slots.begin(simd, self, rows.len(), input.to_slice().expect("the layout is standard"));
+                        rows.push(row);
+                        cycles.push(0);
+                    }
+                    cycles.iter_mut().for_each(|cycle| *cycle += 1);
+                    let Some(oldest) = cycles.iter().copied().max() else { break };
+                    slots.cycle_groups(simd, self, rows.len().next_multiple_of(GROUP), schedule.damping);
+                    for slot in (0..if schedule.may_stop(oldest) { rows.len() } else { 0 }).rev() {
+                        if let Some(end) = slots.verdict(simd, self, schedule, slot, cycles[slot]) {
+                            let row = rows.swap_remove(slot);
+        ends[row] = end;
+                            copy_runs(&runs, slots.outputs(self, slot), &mut outputs[row * read.len()..]);
+                            cycles.swap_remove(slot);
+                            slots.relocate(self, rows.len(), slot);
+                        }
+                    }
+                })
+    }
+}
+
+/// Copies the outputs of `runs` of neighbouring units.
+#[inline(always)]
+fn copy_runs(runs: &[&[usize]], outputs: &[f32], mut copies: &mut [f32]) {
+    for run in runs {
+        copies[..run.len()].copy_from_slice(&outputs[run[0]..][..run.len()]);
+        copies = &mut copies[run.len()..];
     }
 }
 

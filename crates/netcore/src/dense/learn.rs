@@ -25,7 +25,7 @@ pub(crate) struct DenseLearner {
     plastic: PlasticTriangle,
     /// Each plastic link's place in the triangle.
     places: Vec<usize>,
-    /// The plastic links' scale, over each unit's temperature.
+    /// 1 / T for each unit.
     gains: Buffer,
     speeds: Buffer,
     sums: Buffer,
@@ -43,12 +43,10 @@ struct PlasticTriangle {
 }
 
 impl DenseLearner {
-    /// Whether the plastic links of `wiring` fill enough of a symmetric matrix, at one scale.
+    /// Whether the plastic links of `wiring` fill enough of a symmetric matrix.
     pub(crate) fn suits(wiring: &Wiring) -> bool {
         let (units, plastic) = (wiring.units.len(), &wiring.plastic);
-        let fits = |link: &Plastic| {
-            link.symmetric && link.from != link.to && link.scale == plastic[0].scale
-        };
+        let fits = |link: &Plastic| link.symmetric && link.from != link.to;
         !plastic.is_empty()
             && plastic.len() * PLASTIC_SHARE >= units.saturating_mul(units)
             && plastic.iter().all(fits)
@@ -82,11 +80,7 @@ impl DenseLearner {
                 high: triangle(|link| link.high),
                 clipped: plastic.len() < units * (units - 1) / 2 || plastic.iter().any(bounded),
             },
-            gains: wiring
-                .units
-                .iter()
-                .map(|unit| unit.scaled(plastic[0].scale))
-                .collect(),
+            gains: wiring.units.iter().map(|unit| unit.scaled(1.0)).collect(),
             speeds: Buffer::zeros(units),
             sums: Buffer::zeros(fixed.blocks * WIDTH),
             places,

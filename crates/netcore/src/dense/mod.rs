@@ -35,8 +35,6 @@ pub(crate) struct Dense {
     triangle: Option<Triangle>,
     drive: Projection,
     start: Projection,
-    /// What the shift of the thresholds adds to each drive.
-    shifts: Buffer,
 }
 
 impl Dense {
@@ -88,9 +86,8 @@ impl Dense {
             panels: Panels::new(weights.view(), folds),
             triangle: folds
                 .then(|| Triangle::new(weights.view(), each(0.0, &|unit| unit.scaled(1.0)))),
-            drive: Projection::new(each(f32::MIN, &|unit| unit.bias(false)), feeds),
+            drive: Projection::new(each(f32::MIN, &|unit| unit.bias()), feeds),
             start: Projection::new(starts, copies),
-            shifts: each(0.0, &|unit| unit.scaled(-unit.shift)),
         }
     }
 

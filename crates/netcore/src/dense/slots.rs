@@ -55,24 +55,6 @@ impl Slots {
         );
     }
 
-    /// Shifts the thresholds of `slot`, if `cycle` is the first that needs it.
-    #[inline(always)]
-    pub(super) fn prepare(
-        &mut self,
-        network: &Dense,
-        schedule: &Schedule,
-        slot: usize,
-        cycle: u32,
-    ) {
-        if schedule.shifts_at(cycle) {
-            let drives = self.drives.blocks_mut()[network.span(slot)].as_flattened_mut();
-            drives
-                .iter_mut()
-                .zip(&*network.shifts)
-                .for_each(|(drive, shift)| *drive += shift);
-        }
-    }
-
     /// Makes the next outputs the present ones.
     #[inline(always)]
     pub(super) fn advance(&mut self) {
@@ -119,7 +101,7 @@ impl Slots {
         cycle: u32,
     ) -> Option<Relaxation> {
         const PAIR: usize = 2 * PANEL;
-        self.prepare(network, schedule, 0, cycle);
+
         if let Some(triangle) = &network.triangle {
             triangle.sum_one(simd, self.now.blocks(), self.spare.blocks_mut());
         }

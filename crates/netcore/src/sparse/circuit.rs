@@ -1,8 +1,10 @@
 //! A network whose owner rewrites the weights between relaxations.
 
-use ndarray::{ArrayView2, ArrayViewMut2, Axis};
+use ndarray::{ArrayView2, ArrayViewMut2};
 
+use super::batch::NARROW;
 use super::{Sparse, Tile};
+use crate::network::Share;
 use crate::simd::level;
 use crate::{ParamError, Relaxation, Schedule, Unit, Wiring};
 
@@ -14,9 +16,11 @@ use crate::{ParamError, Relaxation, Schedule, Unit, Wiring};
 #[derive(Clone, Debug)]
 pub struct Circuit {
     network: Sparse,
-    /// Each link's place among the network's terms.
-    places: Vec<u32>,
-    tile: Tile<2>,
+    /// Each link's number among the network's terms.
+    terms_of_links: Vec<u32>,
+    /// Every unit, since all are read.
+    units: Vec<usize>,
+    tile: Tile<NARROW>,
     relaxations: Vec<Relaxation>,
 }
 
@@ -34,13 +38,14 @@ impl Circuit {
         (0..units).for_each(|unit| wiring.feed(unit, unit, 1.0));
         wiring.check()?;
         let network = Sparse::new(&wiring, wiring.all_links());
-        let places = links
+        let terms_of_links = links
             .iter()
-            .map(|&(from, to)| network.terms.place(to, from))
+            .map(|&(from, to)| network.term_of(from, to))
             .collect();
         Ok(Self {
             network,
-            places,
+            terms_of_links,
+            units: (0..units).collect(),
             tile: Tile::default(),
             relaxations: Vec::new(),
         })
@@ -53,15 +58,15 @@ impl Circuit {
     pub fn set_weights(&mut self, weights: &[f32]) {
         assert_eq!(
             weights.len(),
-            self.places.len(),
+            self.terms_of_links.len(),
             "there must be one weight for each link"
         );
-        let terms = &mut self.network.terms.items;
-        self.places
+        let terms = &mut self.network.terms;
+        self.terms_of_links
             .iter()
-            .for_each(|&place| terms[place as usize].weight = 0.0);
-        for (&place, weight) in self.places.iter().zip(weights) {
-            terms[place as usize].weight += weight;
+            .for_each(|&term| terms[term as usize].weight = 0.0);
+        for (&term, weight) in self.terms_of_links.iter().zip(weights) {
+            terms[term as usize].weight += weight;
         }
     }
 
@@ -76,7 +81,7 @@ impl Circuit {
         mut outputs: ArrayViewMut2<f32>,
         schedule: &Schedule,
     ) -> &[Relaxation] {
-        const LANES: usize = Tile::<2>::LANES;
+        const LANES: usize = Tile::<NARROW>::LANES;
         let shape = (outputs.nrows(), self.network.units());
         assert_eq!(
             [drives.dim(), outputs.dim()],
@@ -84,23 +89,19 @@ impl Circuit {
             "drives and outputs must be rows × units"
         );
         self.relaxations.resize(shape.0, Relaxation::PENDING);
-        let shares = drives
-            .axis_chunks_iter(Axis(0), LANES)
-            .zip(outputs.axis_chunks_iter_mut(Axis(0), LANES));
-        for ((drives, mut outputs), ends) in shares.zip(self.relaxations.chunks_mut(LANES)) {
-            self.tile.begin_at(&self.network, drives, outputs.view());
-            self.tile.run(
-                level(),
-                &self.network,
-                schedule,
-                ends.len(),
-                &mut |tile, lane, end| {
-                    ends[lane] = end;
-                    for (unit, output) in outputs.row_mut(lane).iter_mut().enumerate() {
-                        *output = tile.output(unit, lane);
-                    }
-                },
-            );
+        let mut share = Share {
+            inputs: drives.view(),
+            read: &self.units,
+            outputs: outputs.view_mut(),
+            ends: &mut self.relaxations,
+        };
+        for first in (0..shape.0).step_by(LANES) {
+            let rows: [usize; LANES] = std::array::from_fn(|lane| first + lane);
+            let rows = &rows[..LANES.min(shape.0 - first)];
+            self.tile
+                .begin(&self.network, drives, Some(share.outputs.view()), rows);
+            self.tile
+                .run(level(), &self.network, schedule, rows, 0, &mut share);
         }
         &self.relaxations
     }

@@ -13,8 +13,8 @@ use crate::wiring::Wiring;
 /// One direction of a plastic link.
 #[derive(Clone, Copy, Debug)]
 struct Direction {
-    unit: u32,
-    /// Its place among the network's terms.
+    place: u32,
+    /// Its number among the network's terms.
     term: u32,
     /// The term's weight is `fixed` + `gain` × the learned part.
     fixed: f32,
@@ -45,24 +45,26 @@ impl SparseLearner {
         let plastic = wiring.plastic.iter();
         let places = plastic.clone().map(|link| link.weighing(0.0));
         let network = Sparse::new(wiring, wiring.links.iter().copied().chain(places));
-        let direction = |unit: usize, source: usize, scale: f64| {
-            let term = network.terms.place(unit, source);
-            let fixed = network.terms.items[term as usize].weight;
+        let direction = |from: usize, to: usize| {
+            let term = network.term_of(from, to);
+            let fixed = network.terms[term as usize].weight;
             Direction {
-                unit: unit as u32,
+                place: network.places[to],
                 term,
                 fixed,
-                gain: wiring.units[unit].scaled(scale),
+                gain: wiring.units[to].scaled(1.0),
             }
         };
         let links = plastic.clone().map(|link| {
-            let forward = direction(link.to, link.from, link.scale);
-            let back = link
-                .symmetric
-                .then(|| direction(link.from, link.to, link.scale));
+            let forward = direction(link.from, link.to);
+            let back = if link.symmetric {
+                direction(link.to, link.from)
+            } else {
+                forward
+            };
             Synapse {
-                ends: [link.from as u32, link.to as u32],
-                directions: [forward, back.unwrap_or(forward)],
+                ends: [network.places[link.from], forward.place],
+                directions: [forward, back],
             }
         });
         let mut learner = Self {
@@ -91,20 +93,24 @@ impl SparseLearner {
     #[inline(always)]
     fn install(&mut self, link: usize) {
         for Direction {
-            unit,
+            place,
             term,
             fixed,
             gain,
         } in self.links[link].directions
         {
-            self.network.terms.items[term as usize].weight = fixed + gain * self.learned[link];
-            self.tile.stale[unit as usize] = true;
+            self.network.terms[term as usize].weight = fixed + gain * self.learned[link];
+            self.tile.wake(place);
         }
     }
 
     fn begin(&mut self, input: &[f32]) {
-        self.tile
-            .begin(&self.network, aview1(input).insert_axis(Axis(0)));
+        self.tile.begin(
+            &self.network,
+            aview1(input).insert_axis(Axis(0)),
+            None,
+            &[0],
+        );
     }
 
     /// Runs on from the cycle after `cycle` until the stop test says so. With an `input`, starts afresh.
@@ -124,8 +130,7 @@ impl SparseLearner {
             cycle += 1;
             if let Some(end) = self.cycle(simd, schedule, rule, cycle) {
                 self.outputs.clear();
-                self.tile
-                    .read_first(self.network.units(), &mut self.outputs);
+                self.tile.read_first(&self.network, &mut self.outputs);
                 return end;
             }
         }
@@ -140,7 +145,7 @@ impl SparseLearner {
         rule: &Hebb,
         cycle: u32,
     ) -> Option<Relaxation> {
-        let motion = self.tile.cycle(simd, &self.network, schedule, cycle);
+        let motion = self.tile.cycle(simd, &self.network, schedule.damping);
         for block in 0..self.learned.blocks().len() {
             let old = load(simd, &self.learned.blocks()[block]);
             let (a, b) = (self.ends(simd, block, 0), self.ends(simd, block, 1));
@@ -154,7 +159,8 @@ impl SparseLearner {
                 self.install(block * WIDTH + lane);
             }
         }
-        self.tile.verdict(schedule, cycle, &motion, 0)
+        self.tile
+            .verdict(&self.network, schedule, cycle, &motion, 0)
     }
 
     #[inline(always)]

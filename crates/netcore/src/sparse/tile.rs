@@ -2,121 +2,83 @@
 //!
 //! A cycle recomputes only the units that changed in the cycle before and those that hear them.
 //! Any other unit would come out with the same bits, so skipping it alters no result. In a deep
-//! theory that leaves just the level which the evidence has reached.
+//! theory that leaves just the levels which the evidence is passing through.
 
-use fearless_simd::{Level, Simd, f32x8, prelude::*};
-use ndarray::ArrayView2;
+use fearless_simd::{Simd, f32x8, prelude::*};
+use ndarray::{ArrayView2, ArrayViewMut2};
 
-use super::Sparse;
+use super::{Sparse, Term, WORD};
 use crate::schedule::{Motion, Relaxation, Schedule};
-use crate::sigmoid::respond;
-use crate::simd::{Block, Buffer, WIDTH, load, set_bits, splat, vectorized};
+use crate::sigmoid::respond_all;
+use crate::simd::{Block, Buffer, WIDTH, apart, load, prefetch, set_bits, splat};
 use crate::wiring::Start;
 
 /// When more than one unit in this many has changed, finding who hears them saves nothing.
-const BUSY_SHARE: usize = 3;
+const BUSY_SHARE: usize = 2;
 
-/// The outputs of `V` × 8 rows, unit by unit, followed by their inputs.
+/// Outputs of more bytes than this outgrow the second cache, and are fetched ahead of their use.
+const CACHED_BYTES: usize = 1 << 19;
+
+/// How many terms ahead they are fetched.
+const LOOKAHEAD: usize = 32;
+
+/// The outputs and inputs of `V` × 8 rows, place by place.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tile<const V: usize> {
     pub(super) now: Buffer,
     pub(super) before: Buffer,
-    /// The units to recompute in this cycle, in order.
+    inputs: Buffer,
+    /// A bit for each place that the next cycle must recompute.
+    stale: Vec<u32>,
+    /// Room to list the places that a cycle recomputes, and then those that it changed.
     agenda: Vec<u32>,
-    /// The units that changed in the last cycle are the first `changes` of these.
-    changed: Vec<u32>,
-    changes: usize,
-    /// Marks the units of the next agenda.
-    pub(super) stale: Vec<bool>,
+    /// The units recomputed since the start.
+    pub(super) work: usize,
 }
 
 impl<const V: usize> Tile<V> {
     pub(crate) const LANES: usize = V * WIDTH;
 
     #[inline(always)]
-    pub(crate) fn output(&self, unit: usize, lane: usize) -> f32 {
-        self.now[unit * Self::LANES + lane]
+    fn output(&self, network: &Sparse, unit: usize, lane: usize) -> f32 {
+        self.now[network.places[unit] as usize * Self::LANES + lane]
     }
 
-    /// Takes in `inputs`, a row for each lane at most. Returns the outputs, to be given a start.
-    fn clamp(&mut self, network: &Sparse, inputs: ArrayView2<f32>) -> (&mut [f32], &[f32]) {
-        let units = network.units();
-        self.now.fit((units + network.inputs) * Self::LANES);
-        self.before.fit(self.now.len());
-        self.changed.resize(units, 0);
-        self.stale.resize(units, false);
-        let (outputs, clamped) = self.now.split_at_mut(units * Self::LANES);
-        spread::<V>(inputs, clamped);
-        self.before[outputs.len()..].copy_from_slice(clamped);
-        (outputs, clamped)
-    }
-
-    /// Puts the network in its start state for each row of `inputs`.
-    pub(crate) fn begin(&mut self, network: &Sparse, inputs: ArrayView2<f32>) {
-        let (outputs, clamped) = self.clamp(network, inputs);
-        for (lanes, start) in outputs.chunks_exact_mut(Self::LANES).zip(&network.starts) {
-            match *start {
-                Start::At(value) => lanes.fill(value),
-                Start::Input(input) => {
-                    lanes.copy_from_slice(&clamped[input * Self::LANES..][..Self::LANES])
-                }
-            }
-        }
-    }
-
-    /// As [`begin`](Self::begin), from a start state that is given for each row.
-    pub(super) fn begin_at(
+    /// Takes in the listed `rows` of `inputs`, at most one for a lane, and puts the network in its
+    /// start state for each: its own, or the same row of `starts`.
+    pub(crate) fn begin(
         &mut self,
         network: &Sparse,
         inputs: ArrayView2<f32>,
-        start: ArrayView2<f32>,
+        starts: Option<ArrayView2<f32>>,
+        rows: &[usize],
     ) {
-        spread::<V>(start, self.clamp(network, inputs).0);
-    }
-
-    /// Cycles until each of the first `rows` lanes has stopped, and hands each to `finish` as it does.
-    pub(crate) fn run(
-        &mut self,
-        level: Level,
-        network: &Sparse,
-        schedule: &Schedule,
-        rows: usize,
-        finish: &mut dyn FnMut(&Self, usize, Relaxation),
-    ) {
-        let mut running = u64::MAX >> (64 - rows);
-        let mut cycle = 0;
-        vectorized!(level, simd => while running != 0 {
-            cycle += 1;
-            let motion = self.cycle(simd, network, schedule, cycle);
-            for lane in set_bits(if schedule.may_stop(cycle) { running } else { 0 }) {
-                if let Some(end) = self.verdict(schedule, cycle, &motion, lane) {
-                    running &= !(1 << lane);
-                    finish(self, lane, end);
-                }
-            }
-        })
-    }
-
-    /// Lists the units whose outputs can change in `cycle`.
-    #[inline(always)]
-    fn plan(&mut self, network: &Sparse, schedule: &Schedule, cycle: u32) {
         let units = network.units();
-
-        self.agenda.clear();
-        if cycle == 1 || schedule.shifts_at(cycle) || self.changes * BUSY_SHARE > units {
-            self.agenda.extend(0..units as u32);
-        } else {
-            for &unit in &self.changed[..self.changes] {
-                self.stale[unit as usize] = true;
-                for &hearer in network.hearers.of(unit as usize) {
-                    self.stale[hearer as usize] = true;
-                }
-            }
-            let stale = self.stale[..units].iter().zip(0..);
-            self.agenda
-                .extend(stale.filter_map(|(&stale, unit)| stale.then_some(unit)));
+        self.now.fit(units * Self::LANES);
+        self.before.fit(units * Self::LANES);
+        self.inputs.fit(network.inputs * Self::LANES);
+        self.agenda.resize(units, 0);
+        self.stale.resize(units.div_ceil(WORD), 0);
+        self.stale.fill(u32::MAX);
+        self.work = 0;
+        let clamped = self.inputs.blocks_mut().as_chunks_mut::<V>().0;
+        let outputs = self.now.blocks_mut().as_chunks_mut::<V>().0;
+        spread(inputs, rows, &network.input_places, clamped);
+        if let Some(starts) = starts {
+            return spread(starts, rows, &network.places, outputs);
         }
-        self.stale.fill(false);
+        for (lanes, start) in outputs.iter_mut().zip(&network.starts) {
+            *lanes = match *start {
+                Start::At(value) => [[value; WIDTH]; V],
+                Start::Input(input) => clamped[network.input_places[input] as usize],
+            };
+        }
+    }
+
+    /// Has the next cycle recompute `place`.
+    #[inline(always)]
+    pub(super) fn wake(&mut self, place: u32) {
+        self.stale[place as usize / WORD] |= 1 << (place as usize % WORD);
     }
 
     /// Equations 1 and 2 for every unit at once.
@@ -125,69 +87,163 @@ impl<const V: usize> Tile<V> {
         &mut self,
         simd: S,
         network: &Sparse,
-        schedule: &Schedule,
-        cycle: u32,
+        damping: f32,
     ) -> [Motion<f32x8<S>>; V] {
-        self.plan(network, schedule, cycle);
-        let biases = &network.biases[usize::from(schedule.is_shifted(cycle))];
-        let now: &[[Block; V]] = self.now.blocks().as_chunks().0;
-        let next: &mut [[Block; V]] = self.before.blocks_mut().as_chunks_mut().0;
-        let mut motion = [Motion::none(simd); V];
-        let mut changes = 0;
-        for &unit in &self.agenda {
-            let index = unit as usize;
-            let mut sums = [splat(simd, biases[index]); V];
-            for term in network.terms.of(index) {
-                let (source, weight) = (&now[term.source as usize], splat(simd, term.weight));
-                for v in 0..V {
-                    sums[v] = load(simd, &source[v]).mul_add(weight, sums[v]);
+        let mut due = 0;
+        for (word, bits) in self.stale.iter_mut().enumerate() {
+            let places = set_bits(std::mem::take(bits).into()).map(|bit| word * WORD + bit);
+            for place in places.take_while(|&place| place < network.units()) {
+                self.agenda[due] = place as u32;
+                due += 1;
+            }
+        }
+        self.work += due;
+        let (motion, changes) = if due == network.units() && size_of_val(&*self.now) > CACHED_BYTES
+        {
+            apart(
+                simd,
+                #[inline(always)]
+                || self.recompute::<S, true>(simd, network, damping, due),
+            )
+        } else {
+            apart(
+                simd,
+                #[inline(always)]
+                || self.recompute::<S, false>(simd, network, damping, due),
+            )
+        };
+        std::mem::swap(&mut self.now, &mut self.before);
+        if changes * BUSY_SHARE > network.units() {
+            self.stale.fill(u32::MAX);
+        } else {
+            for &place in &self.agenda[..changes] {
+                for hearers in network.hearers.of(place as usize) {
+                    self.stale[hearers.word as usize] |= hearers.bits;
                 }
             }
-            let mut differs = false;
-            for v in 0..V {
-                let old = load(simd, &now[index][v]);
-                let new = respond(simd, sums[v], old, schedule.damping);
-                motion[v].include(new, old, load(simd, &next[index][v]));
-                differs |= new.simd_eq(old).any_false();
-                new.store_array(&mut next[index][v]);
-            }
-            self.changed[changes] = unit;
-            changes += usize::from(differs);
         }
-        self.changes = changes;
-        std::mem::swap(&mut self.now, &mut self.before);
         motion
+    }
+
+    /// Recomputes the first `due` places of the agenda, and leaves there those that changed.
+    #[inline(always)]
+    fn recompute<S: Simd, const AHEAD: bool>(
+        &mut self,
+        simd: S,
+        network: &Sparse,
+        damping: f32,
+        due: usize,
+    ) -> ([Motion<f32x8<S>>; V], usize) {
+        let inputs: &[[Block; V]] = self.inputs.blocks().as_chunks().0;
+        let now: &[[Block; V]] = self.now.blocks().as_chunks().0;
+        let next: &mut [[Block; V]] = &mut self.before.blocks_mut().as_chunks_mut().0[..now.len()];
+        let (agenda, rows, terms) = (
+            &mut self.agenda[..due],
+            &network.rows[..now.len()],
+            &network.terms[..],
+        );
+        let mut motion = [Motion::none(simd); V];
+        let mut changes = 0;
+        for index in 0..due {
+            let place = agenda[index] as usize;
+            let row = rows[place];
+            let mut sums = [splat(simd, row.bias); V];
+            for term in &terms[row.feeds()] {
+                add_term(simd, &mut sums, term, inputs);
+            }
+            let later = terms.get(row.links().start + LOOKAHEAD..row.links().end + LOOKAHEAD);
+            match later {
+                Some(later) if AHEAD => {
+                    for (term, later) in terms[row.links()].iter().zip(later) {
+                        prefetch(simd, now, later.source as usize);
+                        add_term(simd, &mut sums, term, now);
+                    }
+                }
+                _ => {
+                    for term in &terms[row.links()] {
+                        add_term(simd, &mut sums, term, now);
+                    }
+                }
+            }
+            let mut moved = splat(simd, 0.0);
+            for (v, new) in respond_all(simd, sums, &now[place], damping)
+                .into_iter()
+                .enumerate()
+            {
+                let step =
+                    motion[v].include(new, load(simd, &now[place][v]), load(simd, &next[place][v]));
+                moved = moved.max(step);
+                new.store_array(&mut next[place][v]);
+            }
+            agenda[changes] = place as u32;
+            changes += usize::from(moved.simd_gt(0.0).any_true());
+        }
+        (motion, changes)
     }
 
     /// The stop test for the row in `lane`.
     #[inline(always)]
     pub(crate) fn verdict<S: Simd>(
         &self,
+        network: &Sparse,
         schedule: &Schedule,
         cycle: u32,
         motion: &[Motion<f32x8<S>>; V],
         lane: usize,
     ) -> Option<Relaxation> {
         let motion = motion[lane / WIDTH].in_lane(lane % WIDTH);
-        schedule.verdict(cycle, motion, |unit| self.output(unit, lane))
+        schedule.verdict(cycle, motion, |unit| self.output(network, unit, lane))
     }
 
-    /// Appends the outputs of the first row to `outputs`.
-    pub(crate) fn read_first(&self, units: usize, outputs: &mut Vec<f32>) {
-        outputs.extend(self.now.iter().step_by(Self::LANES).take(units));
+    /// Copies the outputs of the units in `read` from each of the `lanes` to its row of `outputs`.
+    pub(super) fn read(
+        &self,
+        network: &Sparse,
+        read: &[usize],
+        lanes: u64,
+        rows: &[usize],
+        outputs: &mut ArrayViewMut2<f32>,
+    ) {
+        let now: &[[Block; V]] = self.now.blocks().as_chunks().0;
+        for (&unit, mut column) in read.iter().zip(outputs.columns_mut()) {
+            let values = now[network.places[unit] as usize].as_flattened();
+            set_bits(lanes).for_each(|lane| column[rows[lane]] = values[lane]);
+        }
+    }
+
+    /// Appends every unit's output in the first row to `outputs`.
+    pub(crate) fn read_first(&self, network: &Sparse, outputs: &mut Vec<f32>) {
+        outputs.extend((0..network.units()).map(|unit| self.output(network, unit, 0)));
     }
 }
 
-/// Lays each column of `rows` across the lanes. Spare lanes repeat the last row, so that they
-/// wake no unit which it would leave alone.
-fn spread<const V: usize>(rows: ArrayView2<f32>, lanes: &mut [f32]) {
-    for (column, lanes) in rows
-        .columns()
-        .into_iter()
-        .zip(lanes.chunks_exact_mut(V * WIDTH))
-    {
-        for (row, lane) in lanes.iter_mut().enumerate() {
-            *lane = column[row.min(column.len() - 1)];
-        }
+#[inline(always)]
+fn add_term<S: Simd, const V: usize>(
+    simd: S,
+    sums: &mut [f32x8<S>; V],
+    term: &Term,
+    sources: &[[Block; V]],
+) {
+    for (sum, source) in sums.iter_mut().zip(&sources[term.source as usize]) {
+        *sum = load(simd, source).mul_add(term.weight, *sum);
+    }
+}
+
+/// Lays each column of the listed `rows` across the lanes of its place. Spare lanes repeat the
+/// first row, so that they wake no unit which it would leave alone.
+fn spread<const V: usize>(
+    values: ArrayView2<f32>,
+    rows: &[usize],
+    places: &[u32],
+    tile: &mut [[Block; V]],
+) {
+    for (column, &place) in values.columns().into_iter().zip(places) {
+        let lanes = &mut tile[place as usize];
+        *lanes = [[column[rows[0]]; WIDTH]; V];
+        lanes
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(lane, &row)| *lane = column[row]);
     }
 }

@@ -15,7 +15,7 @@ enum Pairs {
     All,
     AllClipped,
     Half,
-    /// A few, each with a direction and a scale of its own.
+    /// A few, some of them one-way.
     Listed,
 }
 
@@ -24,7 +24,7 @@ fn add_plastic(wiring: &mut Wiring, pairs: Pairs, random: &mut Generator) {
         for b in 0..a + usize::from(pairs == Pairs::Listed) {
             let free = Plastic {
                 learned: random.random_range(-0.05..0.05),
-                scale: 0.5,
+
                 ..Plastic::between(b, a)
             };
             let clipped = Plastic {
@@ -34,7 +34,7 @@ fn add_plastic(wiring: &mut Wiring, pairs: Pairs, random: &mut Generator) {
             };
             let listed = Plastic {
                 symmetric: random.random(),
-                scale: random.random(),
+
                 ..clipped
             };
             wiring.plastic.extend(match pairs {
@@ -57,14 +57,14 @@ proptest! {
         symmetric: bool,
         pairs in prop::sample::select(&[Pairs::All, Pairs::AllClipped, Pairs::Half, Pairs::Listed][..]),
         gate in prop::option::of(Just(0.02f32)),
-        shift_after in prop::option::of(0..12u32),
+
         seed: u64,
     ) {
         let random = &mut generator(seed);
         let mut wiring = random_wiring(Shape { units, density, symmetric, strength: 2.0 }, random);
         add_plastic(&mut wiring, pairs, random);
         let inputs = random_rows(2, INPUTS, random);
-        let (schedule, rule) = (Schedule { shift_after, ..Schedule::fixed(8) }, Hebb { rate: 0.01, decay: 0.004, gate });
+        let (schedule, rule) = (Schedule::fixed(8), Hebb { rate: 0.01, decay: 0.004, gate });
         let mut reference = Reference::new(&wiring);
         for input in inputs.outer_iter() {
             reference.begin(input.as_slice().unwrap());

@@ -74,11 +74,6 @@ fn random_wiring(shape: Shape, random: &mut Generator) -> Wiring {
         wiring.add_unit(Unit {
             threshold: random.random_range(-1.0..1.0),
             temperature: random.random_range(0.7..2.0),
-            shift: if random.random() {
-                random.random_range(-1.0..1.0)
-            } else {
-                0.0
-            },
             start: if random.random() {
                 copied
             } else {

@@ -11,7 +11,7 @@ pub(super) struct Reference {
     pub(super) learned: Vec<f64>,
     pub(super) outputs: Vec<f64>,
     input: Vec<f64>,
-    cycles: u32,
+
     /// The nearest that any link has come to equation 4's ε, where rounding would decide.
     pub(super) closest_call: f64,
 }
@@ -28,7 +28,7 @@ impl Reference {
             learned,
             outputs: Vec::new(),
             input: Vec::new(),
-            cycles: 0,
+
             closest_call: f64::INFINITY,
         }
     }
@@ -40,14 +40,13 @@ impl Reference {
             Start::Input(index) => f64::from(input[index]),
         });
         self.outputs = starts.collect();
-        self.cycles = 0;
     }
 
     pub(super) fn cycle(&mut self, schedule: &Schedule, rule: Option<&Hebb>) {
         let old = self.outputs.clone();
         let mut net = vec![0.0; old.len()];
         let plastic = self.wiring.plastic.iter().zip(&self.learned);
-        let plastic = plastic.map(|(link, learned)| link.weighing(link.scale * learned));
+        let plastic = plastic.map(|(link, learned)| link.weighing(*learned));
         for link in self.wiring.links.iter().copied().chain(plastic) {
             net[link.to] += link.weight * old[link.from];
             if link.symmetric && link.from != link.to {
@@ -57,15 +56,11 @@ impl Reference {
         for feed in &self.wiring.feeds {
             net[feed.unit] += feed.weight * self.input[feed.input];
         }
-        let shifted = schedule
-            .shift_after
-            .is_some_and(|cycles| self.cycles >= cycles);
         for ((output, net), unit) in self.outputs.iter_mut().zip(net).zip(&self.wiring.units) {
-            let threshold = unit.threshold + if shifted { unit.shift } else { 0.0 };
-            let target = sigmoid((net - threshold) / unit.temperature);
+            let target = sigmoid((net - unit.threshold) / unit.temperature);
             *output += (1.0 - f64::from(schedule.damping)) * (target - *output);
         }
-        self.cycles += 1;
+
         if let Some(rule) = rule {
             self.learn(rule, &old);
         }

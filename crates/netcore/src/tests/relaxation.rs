@@ -27,14 +27,11 @@ fn shapes(strength: impl Strategy<Value = f64>) -> impl Strategy<Value = Shape> 
 }
 
 fn schedules() -> impl Strategy<Value = Schedule> {
-    (prop_oneof![Just(0.0), Just(0.3)], prop::option::of(0..6u32)).prop_map(
-        |(damping, shift_after)| Schedule {
-            damping,
-            shift_after,
-            max_cycles: 40,
-            ..Schedule::default()
-        },
-    )
+    prop_oneof![Just(0.0), Just(0.3)].prop_map(|damping| Schedule {
+        damping,
+        max_cycles: 40,
+        ..Schedule::default()
+    })
 }
 
 proptest! {
@@ -62,7 +59,7 @@ proptest! {
     fn a_row_is_the_same_to_the_bit_alone_and_in_any_batch(
         shape in shapes(prop_oneof![Just(3.0), Just(100.0)]),
         schedule in schedules(),
-        rows in 0..110usize,
+        rows in prop_oneof![0..30usize, 0..300usize],
         threads in 1..4usize,
         seed: u64,
     ) {

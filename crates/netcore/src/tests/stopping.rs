@@ -36,7 +36,7 @@ fn assert_ends(
 const OFF: Unit = Unit {
     threshold: 30.0,
     temperature: 1.0,
-    shift: 0.0,
+
     start: crate::Start::At(0.0),
 };
 const ON: Unit = Unit {
@@ -112,20 +112,5 @@ fn a_swing_that_dies_away_is_no_oscillation() {
         Schedule::default(),
         Outcome::Settled,
         38,
-    );
-}
-
-#[test]
-fn a_shift_that_undoes_a_cycle_is_no_oscillation() {
-    let schedule = Schedule {
-        shift_after: Some(1),
-        ..Schedule::default()
-    };
-    assert_ends(
-        [Unit { shift: 60.0, ..ON }, OFF],
-        [0.0, 0.0],
-        schedule,
-        Outcome::Settled,
-        3,
     );
 }
