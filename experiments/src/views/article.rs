@@ -5,7 +5,7 @@ use study::config::{self, Drawing, Figure, Verdict};
 use study::{ClaimOutcome, Reading, Results, Study};
 use textfile::rounded;
 
-use super::{plots, table};
+use super::{plots, relaxation, table};
 use crate::procedures::Procedure;
 
 const MAX_SUMMARY_ROWS: usize = 120;
@@ -173,7 +173,21 @@ impl Finished<'_> {
                 let columns: Vec<_> = columns.iter().map(String::as_str).collect();
                 vec![table(title, &columns, rows.iter().map(row))]
             }
-            Drawing::Network(_) => Vec::new(),
+            Drawing::Network(wanted) => {
+                let condition = experiment
+                    .conditions
+                    .iter()
+                    .find(|condition| condition.name == *wanted);
+                let (inputs, seed) = (self.study.inputs(), experiment.seed);
+                match condition.map(|condition| &condition.procedure) {
+                    Some(Procedure::Practice(practice)) => {
+                        relaxation::of_practice(practice, inputs, seed, &name, title)?
+                    }
+                    _ => vec![Block::Note(format!(
+                        "The procedure of `{wanted}` has no picture of its network."
+                    ))],
+                }
+            }
         })
     }
 

@@ -1,7 +1,9 @@
 //! Turns results and models into the pages and pictures of the `report` crate.
 
 pub mod article;
+mod focus;
 mod plots;
+pub mod relaxation;
 
 use report::{Block, Cell, Table};
 
