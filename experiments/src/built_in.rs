@@ -26,6 +26,13 @@ pub const FILES: BuiltIns = embed![
     // Touretzky and Elvgren (1990): backpropagation
     "table1.csv",
     // Touretzky and Elvgren (1990): competitive learning, and the two compared
+    "competitive.rules.ron",
+    "competitive.r1r2.ron",
+    "competitive.table3.ron",
+    "competitive.decay.ron",
+    "competitive.unchanged.ron",
+    "r1r2.rules",
+    "r1r2r3.rules",
     "table2.rules",
 ];
 

@@ -1,5 +1,6 @@
 //! What one trial of each kind of experiment does.
 
+pub mod chunking;
 pub mod practice;
 
 use serde::{Deserialize, Serialize};
@@ -9,12 +10,14 @@ use study::{Inputs, Prepared, SetupError};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Procedure {
     Practice(practice::Practice),
+    Chunking(chunking::Chunking),
 }
 
 impl study::Procedure for Procedure {
     fn prepare(&self, inputs: &Inputs) -> Result<Prepared, SetupError> {
         match self {
             Self::Practice(procedure) => procedure.prepare(inputs),
+            Self::Chunking(procedure) => procedure.prepare(inputs),
         }
     }
 }

@@ -1,0 +1,112 @@
+//! The two chunkers, and the metrics that only one of them has.
+
+use chunk_competitive::Life;
+use netcore::{ParamError, Setting};
+use rand::RngExt;
+use rewrite::{Chunker, RuleSet};
+use serde::{Deserialize, Serialize};
+use study::{Metric, Trial, TrialError};
+
+/// Which chunker learns, and with what parameters.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Learner {
+    Competitive(chunk_competitive::Params),
+}
+
+/// A model of either kind.
+#[derive(Clone)]
+pub enum Network {
+    Competitive(Box<chunk_competitive::Model>),
+}
+
+impl Learner {
+    pub fn setting(&self) -> Setting {
+        match self {
+            Self::Competitive(params) => params.setting,
+        }
+    }
+
+    pub fn check(&self, rules: &RuleSet) -> Result<(), ParamError> {
+        match self {
+            Self::Competitive(params) => params.check_for(rules.mode()),
+        }
+    }
+
+    pub fn network(&self, rules: &RuleSet, trial: &Trial) -> Result<Network, TrialError> {
+        let seed = trial.stream("network").random();
+        Ok(match self {
+            Self::Competitive(params) => {
+                let model = chunk_competitive::Model::new(rules.clone(), params.clone(), seed)?;
+                Network::Competitive(model.into())
+            }
+        })
+    }
+
+    pub fn metrics(&self) -> Vec<Metric> {
+        match self {
+            Self::Competitive(_) => vec![
+                Metric::amount("base.units", "Active base units"),
+                Metric::yes_no(
+                    "base.exact",
+                    "One unit for each rule, holding it as written",
+                ),
+                Metric::yes_no("base.lost", "A base unit has decayed"),
+                Metric::yes_no("base.split", "A rule was once split between plastic units"),
+                Metric::amount("killed", "Runners-up killed"),
+                Metric::amount("decayed", "Units decayed"),
+            ],
+        }
+    }
+}
+
+impl Network {
+    pub fn chunker(&self) -> &dyn Chunker {
+        match self {
+            Self::Competitive(model) => &**model,
+        }
+    }
+
+    pub fn chunker_mut(&mut self) -> &mut dyn Chunker {
+        match self {
+            Self::Competitive(model) => &mut **model,
+        }
+    }
+
+    /// Records the [`Learner::metrics`] of a network that was `before` at the start of training.
+    pub fn record(&self, before: &Self, trial: &mut Trial) -> Result<(), TrialError> {
+        match (before, self) {
+            (Self::Competitive(before), Self::Competitive(after)) => {
+                competitive(before, after, trial)
+            }
+        }
+    }
+}
+
+fn competitive(
+    before: &chunk_competitive::Model,
+    after: &chunk_competitive::Model,
+    trial: &mut Trial,
+) -> Result<(), TrialError> {
+    let base = |model: &chunk_competitive::Model| -> Vec<Life> {
+        Vec::from_iter(
+            model
+                .lives()
+                .into_iter()
+                .filter(|life| life.steps.len() == 1),
+        )
+    };
+    let held = |lives: Vec<Life>| {
+        let mut rules = Vec::from_iter(lives.into_iter().filter_map(|life| life.rule));
+        rules.sort();
+        rules
+    };
+    let installed = chunk_competitive::Model::new(after.rules().clone(), Default::default(), 0)?;
+    let (due, taught, left) = (held(base(&installed)), base(before), held(base(after)));
+    trial.record("base.units", left.len() as f64);
+    trial.record("base.exact", left == due);
+    trial.record("base.split", taught.len() > due.len());
+    trial.record("base.lost", left.len() < held(taught).len());
+    trial.record("killed", after.tally().killed as f64);
+    trial.record("decayed", after.tally().decayed as f64);
+    Ok(())
+}
