@@ -89,7 +89,7 @@ impl Alphabet {
     /// The symbols of `text`, without edges.
     ///
     /// An unknown cluster of several characters becomes [`Symbol::OTHER`]. A
-    /// [`Spelling`](crate::Spelling) keeps those too, and is much faster.
+    /// [`WordList`](crate::WordList) keeps those too, and is much faster.
     pub fn parse(&self, text: &str) -> Vec<Symbol> {
         let text: String = text.nfc().collect();
         let pieces = self.split(&text);
@@ -132,6 +132,11 @@ impl Alphabet {
         })
     }
 
+    /// Whether a declared symbol begins with the whole clusters of `text`, and goes on.
+    pub(crate) fn is_prefix(&self, text: &str) -> bool {
+        self.prefixes.contains(text)
+    }
+
     /// The text of each symbol in `text`, which is in NFC.
     pub(crate) fn split<'a>(&self, mut text: &'a str) -> impl Iterator<Item = &'a str> {
         std::iter::from_fn(move || {
@@ -149,7 +154,7 @@ impl Alphabet {
             if start == 0 || self.by_name.contains_key(piece) {
                 longest = Some(piece);
             }
-            if !self.prefixes.contains(piece) {
+            if !self.is_prefix(piece) {
                 break;
             }
         }

@@ -1,8 +1,11 @@
 //! The symbolic engine, which is the reference for both chunkers.
 
+use textfile::InputError;
+
+use crate::batch::Batch;
 use crate::limits::max_length;
 use crate::{
-    Matcher, Mode, RuleSet, Runaway, Site, StringBuffer, Symbol, Trace, apply_all, select_sites,
+    Matcher, Mode, RuleSet, Runaway, Site, StringBuffer, Symbol, Trace, WordList, apply_all, select_sites,
 };
 
 /// Whatever rewrites words: the symbolic [`Engine`], or a chunker's network.
@@ -12,6 +15,28 @@ pub trait Rewriter {
 
     /// The rule or chunk behind a [`Step::unit`](crate::Step::unit).
     fn unit_name(&self, unit: usize) -> String;
+
+    /// Rewrites the rest of the block that `words` has read, and appends a line to `text` for each
+    /// word. An empty line stays empty.
+    fn rewrite_block(&mut self, words: &mut WordList<'_>, text: &mut Vec<u8>) -> Result<(), InputError> {
+        rewrite_each(self, words, text)
+    }
+}
+
+fn rewrite_each<R: Rewriter + ?Sized>(
+    rewriter: &mut R,
+    words: &mut WordList<'_>,
+    text: &mut Vec<u8>,
+) -> Result<(), InputError> {
+    let mut word = Vec::new();
+    while words.read_word(&mut word) {
+        if !word.is_empty() {
+            rewriter.rewrite(&mut word, None).map_err(|runaway| words.fault(&runaway))?;
+        }
+        words.write_line(&word, text);
+        word.clear();
+    }
+    Ok(())
 }
 
 /// Applies a rule set symbolically, in its mode. A unit is an index into [`RuleSet::patterns`].
@@ -24,6 +49,8 @@ pub struct Engine {
     next_form: Vec<Symbol>,
     sites: Vec<Site>,
     fired: Vec<usize>,
+    /// Made when the first block of a cascade comes.
+    batch: Option<Batch>,
 }
 
 impl Engine {
@@ -37,6 +64,7 @@ impl Engine {
             next_form: Vec::new(),
             sites: Vec::new(),
             fired: Vec::new(),
+            batch: None,
         }
     }
 
@@ -103,5 +131,12 @@ impl Rewriter for Engine {
         self.rules.rules()[self.rules.patterns()[unit].rule]
             .name
             .clone()
+    }
+
+    fn rewrite_block(&mut self, words: &mut WordList<'_>, text: &mut Vec<u8>) -> Result<(), InputError> {
+        if self.rules.mode() == Mode::Cascade {
+            self.batch.get_or_insert_with(|| Batch::new(&self.rules)).rewrite(words, text);
+        }
+        rewrite_each(self, words, text)
     }
 }

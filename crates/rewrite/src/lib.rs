@@ -15,6 +15,7 @@
 //! ```
 
 mod alphabet;
+mod batch;
 mod buffer;
 mod change;
 mod chunker;
@@ -33,6 +34,7 @@ mod step;
 mod summary;
 mod symbol;
 mod verify;
+mod words;
 
 pub use alphabet::Alphabet;
 pub use buffer::{Firing, Reach, StringBuffer, Units, View};
@@ -50,3 +52,4 @@ pub use step::{Step, Trace};
 pub use summary::Summary;
 pub use symbol::{Symbol, SymbolMap, SymbolSet};
 pub use verify::{Counterexample, Search, Verification, each_string, shortest_counterexample};
+pub use words::WordList;

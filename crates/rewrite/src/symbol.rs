@@ -51,9 +51,30 @@ impl Symbol {
         Self(Self::FOREIGN | tag)
     }
 
+    /// The index or, for a foreign symbol, `alphabet_len` plus its tag.
+    #[inline]
+    pub(crate) fn number(self, alphabet_len: usize) -> usize {
+        (self.0 & !Self::FOREIGN) as usize + (self.0 >> 31) as usize * alphabet_len
+    }
+
     pub(crate) fn foreign_tag(self) -> Option<u32> {
         self.0.checked_sub(Self::FOREIGN)
     }
+}
+
+/// The places of the bits that are set in `words`, in rising order.
+#[inline]
+pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
+    let (mut read, mut rest) = (0, 0_u64);
+    std::iter::from_fn(move || {
+        while rest == 0 {
+            rest = *words.get(read)?;
+            read += 1;
+        }
+        let place = (read - 1) * 64 + rest.trailing_zeros() as usize;
+        rest &= rest - 1;
+        Some(place)
+    })
 }
 
 /// A set of symbols, which is cheap to clone.
@@ -74,11 +95,7 @@ impl SymbolSet {
 
     /// The members, in the alphabet's order.
     pub fn iter(&self) -> impl Iterator<Item = Symbol> + '_ {
-        (self.first..).zip(&*self.words).flat_map(|(place, &word)| {
-            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| Symbol::from_index(place * 64 + rest.trailing_zeros() as usize))
-        })
+        ones(&self.words).map(|bit| Symbol::from_index(self.first * 64 + bit))
     }
 
     /// The number of members.

@@ -22,6 +22,7 @@ use items::Scope;
 pub(crate) use lines::table_name;
 use lines::{Outline, RuleLine};
 pub(crate) use print::{print_rule, print_sequence};
+pub(crate) use tokens::is_space;
 use tokens::tokenize;
 
 /// Why a line is refused. The caller adds the line's number.
@@ -154,7 +155,7 @@ fn name_rules(lines: &[RuleLine<'_>]) -> Result<Vec<Rule>, InputError> {
             line: rule.line,
             text: Vec::from_iter(
                 rule.text
-                    .split(tokens::is_space)
+                    .split(is_space)
                     .filter(|part| !part.is_empty()),
             )
             .join(" "),

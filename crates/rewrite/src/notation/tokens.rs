@@ -29,7 +29,7 @@ pub(super) enum Token<'a> {
 }
 
 /// Spaces of every width, and the invisible ones that come with pasted text.
-pub(super) fn is_space(character: char) -> bool {
+pub(crate) fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}' | '\u{2060}')
 }
 
