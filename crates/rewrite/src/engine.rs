@@ -5,7 +5,8 @@ use textfile::InputError;
 use crate::batch::Batch;
 use crate::limits::max_length;
 use crate::{
-    Matcher, Mode, RuleSet, Runaway, Site, StringBuffer, Symbol, Trace, WordList, apply_all, select_sites,
+    Matcher, Mode, RuleSet, Runaway, Site, StringBuffer, Symbol, Trace, WordList, apply_all,
+    select_sites,
 };
 
 /// Whatever rewrites words: the symbolic [`Engine`], or a chunker's network.
@@ -18,7 +19,11 @@ pub trait Rewriter {
 
     /// Rewrites the rest of the block that `words` has read, and appends a line to `text` for each
     /// word. An empty line stays empty.
-    fn rewrite_block(&mut self, words: &mut WordList<'_>, text: &mut Vec<u8>) -> Result<(), InputError> {
+    fn rewrite_block(
+        &mut self,
+        words: &mut WordList<'_>,
+        text: &mut Vec<u8>,
+    ) -> Result<(), InputError> {
         rewrite_each(self, words, text)
     }
 }
@@ -31,7 +36,9 @@ fn rewrite_each<R: Rewriter + ?Sized>(
     let mut word = Vec::new();
     while words.read_word(&mut word) {
         if !word.is_empty() {
-            rewriter.rewrite(&mut word, None).map_err(|runaway| words.fault(&runaway))?;
+            rewriter
+                .rewrite(&mut word, None)
+                .map_err(|runaway| words.fault(&runaway))?;
         }
         words.write_line(&word, text);
         word.clear();
@@ -133,9 +140,15 @@ impl Rewriter for Engine {
             .clone()
     }
 
-    fn rewrite_block(&mut self, words: &mut WordList<'_>, text: &mut Vec<u8>) -> Result<(), InputError> {
+    fn rewrite_block(
+        &mut self,
+        words: &mut WordList<'_>,
+        text: &mut Vec<u8>,
+    ) -> Result<(), InputError> {
         if self.rules.mode() == Mode::Cascade {
-            self.batch.get_or_insert_with(|| Batch::new(&self.rules)).rewrite(words, text);
+            self.batch
+                .get_or_insert_with(|| Batch::new(&self.rules))
+                .rewrite(words, text);
         }
         rewrite_each(self, words, text)
     }

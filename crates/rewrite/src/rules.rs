@@ -53,12 +53,12 @@ impl Pattern {
     }
 }
 
-/// The texts that a rule set is read from, which are all that a model file keeps of it.
+/// The lines that a rule set is read from, which are all that a model file keeps of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Texts {
-    pub rules: String,
-    pub features: Option<String>,
+    pub rules: Vec<String>,
+    pub features: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -92,10 +92,14 @@ impl RuleSet {
     }
 
     fn from_texts(rules: &str, features: Option<&str>) -> Result<Self, InputError> {
-        let texts = Texts {
-            rules: rules.to_owned(),
-            features: features.map(str::to_owned),
-        };
+        let lines = |text: &str| text.lines().map(str::to_owned).collect();
+        Self::from_lines(Texts {
+            rules: lines(rules),
+            features: features.map(lines),
+        })
+    }
+
+    fn from_lines(texts: Texts) -> Result<Self, InputError> {
         notation::parse(texts).map(|parsed| Self(Arc::new(parsed)))
     }
 
@@ -187,8 +191,7 @@ impl TryFrom<Texts> for RuleSet {
     type Error = String;
 
     fn try_from(texts: Texts) -> Result<Self, String> {
-        Self::from_texts(&texts.rules, texts.features.as_deref())
-            .map_err(|error| format!("in its rules, {error}"))
+        Self::from_lines(texts).map_err(|error| format!("in its rules, {error}"))
     }
 }
 

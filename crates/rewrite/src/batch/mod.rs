@@ -71,13 +71,20 @@ impl Batch {
 
     fn find_sites(&mut self, stage: &Stage) {
         let stride = self.page.stride();
-        self.unions.resize(self.unions.len().max(stage.sets.len() * stride), 0);
+        self.unions
+            .resize(self.unions.len().max(stage.sets.len() * stride), 0);
         for (classes, union) in stage.sets.iter().zip(self.unions.chunks_exact_mut(stride)) {
             if let [first, second, rest @ ..] = &classes[..] {
                 let pairs = self.page.plane(*first).iter().zip(self.page.plane(*second));
-                union.iter_mut().zip(pairs).for_each(|(word, (a, b))| *word = a | b);
+                union
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(word, (a, b))| *word = a | b);
                 for &class in rest {
-                    union.iter_mut().zip(self.page.plane(class)).for_each(|(word, bits)| *word |= bits);
+                    union
+                        .iter_mut()
+                        .zip(self.page.plane(class))
+                        .for_each(|(word, bits)| *word |= bits);
                 }
             }
         }
@@ -93,7 +100,11 @@ impl Batch {
                 };
                 intersect(&mut self.matches, plane, GUARD * 64 + slot - target.start);
             }
-            self.sites.extend(ones(&self.matches).map(|start| Site { start, end: start + target.len(), pattern: *index }));
+            self.sites.extend(ones(&self.matches).map(|start| Site {
+                start,
+                end: start + target.len(),
+                pattern: *index,
+            }));
         }
         select_sites(&mut self.sites);
     }
@@ -104,7 +115,10 @@ impl Batch {
 fn intersect(matches: &mut [u64], plane: &[u64], offset: usize) {
     let (plane, shift) = (&plane[offset / 64..], offset % 64);
     if shift == 0 {
-        matches.iter_mut().zip(plane).for_each(|(word, bits)| *word &= bits);
+        matches
+            .iter_mut()
+            .zip(plane)
+            .for_each(|(word, bits)| *word &= bits);
     } else {
         for (word, (low, high)) in matches.iter_mut().zip(plane.iter().zip(&plane[1..])) {
             *word &= (low >> shift) ^ (high << (64 - shift));

@@ -121,12 +121,18 @@ impl Page {
     pub fn change(&mut self, sites: &[Site]) -> bool {
         let rules = self.rules.clone();
         // Working from the right leaves the other sites where they were.
-        let stuck = sites.iter().rposition(|site| !self.change_in_place(&rules, site));
+        let stuck = sites
+            .iter()
+            .rposition(|site| !self.change_in_place(&rules, site));
         let Some(stuck) = stuck else {
             return true;
         };
         let firings = sites[..=stuck].iter().map(|site| {
-            (site.pattern, site.window_end(&rules), &rules.patterns()[site.pattern].change)
+            (
+                site.pattern,
+                site.window_end(&rules),
+                &rules.patterns()[site.pattern].change,
+            )
         });
         apply_all(&self.symbols, firings, &mut self.spare, &mut None);
         self.room = MAX_ROOM.min(self.room + 1);
@@ -154,7 +160,9 @@ impl Page {
         if moves {
             let ahead = self.bits_from(Symbol::END.index(), edge).trailing_zeros() as usize;
             edge += ahead;
-            let room = self.bits_from(self.plane_count - 1, edge + 1).trailing_ones() as usize;
+            let room = self
+                .bits_from(self.plane_count - 1, edge + 1)
+                .trailing_ones() as usize;
             if ahead > MAX_MOVED || room < inserted {
                 return false;
             }

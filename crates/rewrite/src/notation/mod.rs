@@ -29,10 +29,11 @@ use tokens::tokenize;
 type Fault = String;
 
 pub(crate) fn parse(texts: Texts) -> Result<Parsed, InputError> {
-    let text: String = texts.rules.nfc().collect();
+    let text: String = texts.rules.join("\n").nfc().collect();
     let outline = Outline::of(&text)?;
     let mut alphabet = Alphabet::new();
-    let table = read_table(&outline, texts.features.as_deref(), &mut alphabet)?;
+    let table = texts.features.as_ref().map(|lines| lines.join("\n"));
+    let table = read_table(&outline, table.as_deref(), &mut alphabet)?;
     for (line, name) in &outline.symbols {
         alphabet
             .add(name)
@@ -153,12 +154,8 @@ fn name_rules(lines: &[RuleLine<'_>]) -> Result<Vec<Rule>, InputError> {
         Rule {
             name,
             line: rule.line,
-            text: Vec::from_iter(
-                rule.text
-                    .split(is_space)
-                    .filter(|part| !part.is_empty()),
-            )
-            .join(" "),
+            text: Vec::from_iter(rule.text.split(is_space).filter(|part| !part.is_empty()))
+                .join(" "),
         }
     });
     Ok(rules.collect())

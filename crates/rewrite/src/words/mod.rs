@@ -47,7 +47,10 @@ fn is_line_end(character: char) -> bool {
 
 /// The first line of `text`, without the spaces around it.
 fn first_word(text: &str) -> &str {
-    text.split(is_line_end).next().unwrap_or("").trim_matches(is_space)
+    text.split(is_line_end)
+        .next()
+        .unwrap_or("")
+        .trim_matches(is_space)
 }
 
 impl<'a> WordList<'a> {
@@ -84,7 +87,8 @@ impl<'a> WordList<'a> {
         loop {
             let known = bytes.len();
             if known > MAX_WORD_BYTES {
-                let cause = format!("a word may have at most {MAX_WORD_BYTES} bytes; put one on each line");
+                let cause =
+                    format!("a word may have at most {MAX_WORD_BYTES} bytes; put one on each line");
                 return Err(InputError::at(self.at.line + 1, cause));
             }
             bytes.resize(known + BLOCK_BYTES, 0);
@@ -99,7 +103,10 @@ impl<'a> WordList<'a> {
             // A final CR may yet turn out to be half of a CRLF.
             let decided = bytes.strip_suffix(b"\r").unwrap_or(bytes);
             let from = known.saturating_sub(1);
-            if let Some(last) = decided[from..].iter().rposition(|&byte| is_line_end(byte.into())) {
+            if let Some(last) = decided[from..]
+                .iter()
+                .rposition(|&byte| is_line_end(byte.into()))
+            {
                 return Ok(from + last + 1);
             }
         }
@@ -162,7 +169,10 @@ impl<'a> WordList<'a> {
         let word = first_word(&self.block[self.at.last..]);
         let shown: String = word.chars().take(SHOWN_CHARS).collect();
         let dots = if shown.len() < word.len() { "…" } else { "" };
-        InputError::at(self.at.line, format!("on the word `{shown}{dots}`, {runaway}"))
+        InputError::at(
+            self.at.line,
+            format!("on the word `{shown}{dots}`, {runaway}"),
+        )
     }
 
     pub(crate) fn bookmark(&self) -> Bookmark {

@@ -129,7 +129,9 @@ impl Reader {
     ) -> Option<(usize, Option<char>)> {
         let mut pending = last.map_or(Pending::Nothing, Pending::Plain);
         word.truncate(word.len() - usize::from(last.is_some()));
-        let rest = text[start..].char_indices().chain([(text.len() - start, '\n')]);
+        let rest = text[start..]
+            .char_indices()
+            .chain([(text.len() - start, '\n')]);
         for (place, character) in rest {
             pending = match self.moves.get(&(pending, character)) {
                 Some((decided, next)) => {
@@ -152,18 +154,32 @@ impl Reader {
 
     /// Makes and remembers a move, unless the line has to be read whole.
     #[cold]
-    fn work_out(&mut self, pending: Pending, character: char, word: &mut Vec<Symbol>) -> Option<Pending> {
+    fn work_out(
+        &mut self,
+        pending: Pending,
+        character: char,
+        word: &mut Vec<Symbol>,
+    ) -> Option<Pending> {
         let before = match pending {
             Pending::Nothing => String::new(),
             Pending::Plain(last) => last.into(),
             Pending::Stretch(number) => self.stretches.texts[number as usize].to_string(),
         };
         let is_last = is_line_end(character);
-        let has_outer_space = if is_last { before.ends_with(is_space) } else { before.is_empty() && is_space(character) };
-        if has_outer_space || before.len() > MAX_PENDING_BYTES || self.moves.len() >= MAX_REMEMBERED {
+        let has_outer_space = if is_last {
+            before.ends_with(is_space)
+        } else {
+            before.is_empty() && is_space(character)
+        };
+        if has_outer_space || before.len() > MAX_PENDING_BYTES || self.moves.len() >= MAX_REMEMBERED
+        {
             return None;
         }
-        let text: String = before.chars().chain((!is_last).then_some(character)).nfc().collect();
+        let text: String = before
+            .chars()
+            .chain((!is_last).then_some(character))
+            .nfc()
+            .collect();
         let open_cluster = text.graphemes(true).next_back().map_or(0, str::len);
         let rules = self.rules.clone();
         let mut decided = Vec::new();
@@ -182,7 +198,8 @@ impl Reader {
             _ => Pending::Stretch(self.stretches.number(&text[place..])),
         };
         word.extend(&decided);
-        self.moves.insert((pending, character), (decided.into(), next));
+        self.moves
+            .insert((pending, character), (decided.into(), next));
         Some(next)
     }
 
@@ -193,16 +210,27 @@ impl Reader {
                 && !is_space(character)
                 && format!("a{text}{text}a").graphemes(true).count() == 4
                 && !self.rules.alphabet().is_prefix(&text);
-            self.plain[character as usize] = if is_plain { self.symbol(&text) } else { NOT_PLAIN };
+            self.plain[character as usize] = if is_plain {
+                self.symbol(&text)
+            } else {
+                NOT_PLAIN
+            };
         }
-        self.plain.get(character as usize).is_some_and(|symbol| !symbol.is_edge())
+        self.plain
+            .get(character as usize)
+            .is_some_and(|symbol| !symbol.is_edge())
     }
 
     #[cold]
     fn read_whole(&mut self, text: &str, word: &mut Vec<Symbol>) -> usize {
         let normal: String = first_word(text).nfc().collect();
         let rules = self.rules.clone();
-        word.extend(rules.alphabet().split(&normal).map(|piece| self.symbol(piece)));
+        word.extend(
+            rules
+                .alphabet()
+                .split(&normal)
+                .map(|piece| self.symbol(piece)),
+        );
         text.find(is_line_end).unwrap_or(text.len())
     }
 

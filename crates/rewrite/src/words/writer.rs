@@ -28,10 +28,17 @@ impl Writer {
     pub fn new(rules: &RuleSet) -> Self {
         let alphabet = rules.alphabet();
         let mut entries = vec![Entry::default(); Symbol::FIRST_LETTER];
-        entries.extend(alphabet.letters().map(|letter| entry(alphabet.name(letter))));
+        entries.extend(
+            alphabet
+                .letters()
+                .map(|letter| entry(alphabet.name(letter))),
+        );
         let foreign = (0..TABLED_CHARS).filter_map(char::from_u32);
         entries.extend(foreign.map(|character| entry(character.encode_utf8(&mut [0; 4]))));
-        Self { rules: rules.clone(), entries }
+        Self {
+            rules: rules.clone(),
+            entries,
+        }
     }
 
     /// Appends `word` as a line, unless NFC might join two of its symbols.
