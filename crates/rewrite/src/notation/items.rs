@@ -225,6 +225,9 @@ impl<'a> Scope<'a> {
                 return Err(misplaced(token));
             }
         }
+        if set.is_empty() {
+            return Err("this `[^…]` leaves out every symbol".into());
+        }
         Ok(set)
     }
 
