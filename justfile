@@ -17,3 +17,14 @@ lint:
     cargo fmt --check
     cargo clippy --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
+
+# Check the Python scripts; needs the tools of .ci/requirements.txt
+lint-python:
+    ruff check .
+    ruff format --check .
+    mypy benches scripts
+
+# Open the report and the other pages in Chromium; needs the tools of .ci/requirements.txt
+browser-test:
+    cargo build --release --locked
+    CHUNKLAB="${CARGO_TARGET_DIR:-target}/release/chunklab" pytest --quiet experiments/tests/browser

@@ -146,6 +146,7 @@ impl Finished<'_> {
     ) -> anyhow::Result<Vec<Block>> {
         let experiment = self.study.experiment();
         let name = format!("{}-{name}", experiment.name);
+        let title = &format!("{}.", title.trim_end_matches('.'));
         Ok(match shows {
             Drawing::Plot {
                 metric,

@@ -1,6 +1,8 @@
 //! Tests of the `chunklab` binary, as a user runs it.
 
+mod docs;
 mod sandbox;
+mod study;
 
 use sandbox::Sandbox;
 

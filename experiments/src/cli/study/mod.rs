@@ -53,7 +53,7 @@ pub struct Show {
 /// Run one experiment or sweep; the same command again goes on where it stopped
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  chunklab run katz.fig3 --trials 20 --set lambda=0.001 --out results/faster"
+    after_help = "Example:\n  chunklab run katz.fig3 --trials 20 --set rate=0.001 --out results/faster"
 )]
 pub struct Run {
     /// A built-in experiment, or the path of your own
