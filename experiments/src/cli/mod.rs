@@ -1,8 +1,11 @@
 //! The command line: its commands, their shared flags and the exit status.
 
+mod chunk;
 mod files;
 mod ilpi;
+mod rewrite;
 mod study;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,6 +41,11 @@ enum Command {
     #[command(subcommand)]
     #[command(after_help = "Example:\n  chunklab ilpi predict examples/cup.pl examples/cups.csv")]
     Ilpi(ilpi::Command),
+    Rewrite(rewrite::Rewrite),
+    /// Train, run, list and verify networks that chunk your own rewrite rules
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  chunklab chunk train examples/table2.rules -o table2.ron")]
+    Chunk(chunk::Command),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(chunklab completions bash)")]
     Completions {
@@ -92,6 +100,8 @@ impl Cli {
             Command::Show(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Ilpi(command) => command.run(),
+            Command::Rewrite(command) => command.run(),
+            Command::Chunk(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "chunklab", &mut script);
