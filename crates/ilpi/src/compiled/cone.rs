@@ -95,18 +95,16 @@ impl Cone {
         lit[lit.len() - 1]
     }
 
-    /// A proof from buffers of a low total `cost`, none of which it can do without.
-    pub fn proof(&self, cost: impl Fn(usize) -> f64) -> Option<Proof> {
-        let buffers = &self.nodes[..self.buffers];
-        let mut costs: Vec<_> = buffers.iter().map(|node| cost(node.unit)).collect();
-        let mut kept: Vec<_> = self.cheapest(&costs)?.iter().map(Option::is_some).collect();
-        kept.truncate(self.buffers);
-        self.prune(&mut kept, &costs);
-        for (cost, _) in costs.iter_mut().zip(kept).filter(|(_, kept)| !kept) {
-            *cost = f64::INFINITY;
-        }
+    /// A proof from few buffers, none of which it can do without.
+    pub fn proof(&self) -> Option<Proof> {
+        let shortest = self.shortest(&vec![true; self.buffers])?;
+        let mut kept: Vec<_> = shortest[..self.buffers]
+            .iter()
+            .map(Option::is_some)
+            .collect();
+        self.prune(&mut kept);
         let (mut buffers, mut supports) = (Vec::new(), FxHashMap::default());
-        for (place, chosen) in self.cheapest(&costs)?.into_iter().enumerate() {
+        for (place, chosen) in self.shortest(&kept)?.into_iter().enumerate() {
             let unit = |place: usize| self.nodes[place].unit;
             match chosen {
                 Some(_) if place < self.buffers => buffers.push(unit(place)),
@@ -119,9 +117,11 @@ impl Cone {
         Some(Proof { buffers, supports })
     }
 
-    /// For each unit of the cheapest proof, the children that it uses, in the theory's order.
-    fn cheapest(&self, buffer_costs: &[f64]) -> Option<Vec<Option<Vec<usize>>>> {
-        let mut costs = buffer_costs.to_vec();
+    /// For each unit of the proof with the fewest mentions of `usable` buffers, the children that
+    /// it uses, in the theory's order.
+    fn shortest(&self, usable: &[bool]) -> Option<Vec<Option<Vec<usize>>>> {
+        let cost = |&usable: &bool| if usable { 1.0 } else { f64::INFINITY };
+        let mut costs: Vec<_> = usable.iter().map(cost).collect();
         let mut choices = vec![Vec::new(); self.buffers];
         for node in &self.nodes[self.buffers..] {
             let cost = |position: usize| costs[node.children[position]];
@@ -157,11 +157,9 @@ impl Cone {
         used.last()?.then(|| proof.collect())
     }
 
-    /// Darkens one kept buffer after another, the costliest first, while the root stays lit.
-    fn prune(&self, kept: &mut [bool], costs: &[f64]) {
-        let mut doubtful: Vec<_> = (0..self.buffers).filter(|&place| kept[place]).collect();
-        doubtful.sort_by(|&a, &b| costs[b].total_cmp(&costs[a]));
-        let mut doubtful = VecDeque::from(doubtful);
+    /// Darkens one kept buffer after another, as long as the root stays lit.
+    fn prune(&self, kept: &mut [bool]) {
+        let mut doubtful: VecDeque<_> = (0..self.buffers).filter(|&place| kept[place]).collect();
         for _ in 0..MAX_SWEEPS {
             let tried: Vec<_> = doubtful.drain(..doubtful.len().min(LANES)).collect();
             if tried.is_empty() {

@@ -87,12 +87,8 @@ impl Compiled {
         units.iter().map(|&unit| self.unit_name(unit)).collect()
     }
 
-    /// The name of a buffer, a hidden unit or an output. No two are the same.
     pub(super) fn unit_name(&self, unit: usize) -> String {
-        match unit.checked_sub(self.layers.outputs.start) {
-            Some(answer) => format!("output {}", self.unit_name(self.gates.roots[answer])),
-            None => self.gates.name(&self.theory, unit),
-        }
+        self.gates.name(&self.theory, unit)
     }
 
     /// All units and links. The inputs come last, in the order of their buffers.

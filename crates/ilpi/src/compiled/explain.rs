@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::cone::{Cone, Proof};
 use super::describe::rule_text;
-use super::{Bypass, Compiled, both_rails, is_lit, read_answer};
+use super::{Bypass, Compiled, WITHIN_LIMITS, both_rails, is_lit, read_answer};
 use crate::Prediction;
 
 /// Steps deeper than this are printed at this depth.
@@ -70,8 +70,7 @@ impl Compiled {
             .map(|(_, recruit)| self.recruit_bypass(recruit))
             .collect();
         if !recalled.is_empty() {
-            let network = Network::new(&self.layers_without_recruits().wiring)
-                .expect("this wiring was checked when it was compiled");
+            let network = Network::new(&self.wiring_without_recruits()).expect(WITHIN_LIMITS);
             network.relax(&input, &self.schedule, &mut state);
         }
         let lit = |unit: usize| is_lit(state.outputs()[unit]);
@@ -92,7 +91,7 @@ impl Compiled {
     }
 
     fn reason(&self, root: usize, lit: impl Fn(usize) -> bool) -> Reason {
-        let proof = Cone::new(&self.gates, root, lit).proof(|_| 1.0);
+        let proof = Cone::new(&self.gates, root, lit).proof();
         let read = |proof: Proof| (self.steps(&proof, root), self.unit_names(&proof.buffers));
         let (proof, conditions) = proof.map(read).unwrap_or_default();
         Reason {

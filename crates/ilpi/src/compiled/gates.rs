@@ -3,6 +3,8 @@
 //! Every feature and gate has two units: `2n` is lit when it is true and `2n + 1` when it is
 //! false. Negation crosses the rails, so a unit only ever waits for its children to light.
 
+use std::ops::Range;
+
 use crate::{Clause, Literal, Theory};
 
 /// A gate with more children times parents than this passes its result through a relay, which
@@ -108,8 +110,17 @@ impl Gates {
         (self.gate(unit)).is_none_or(|gate| (gate.origin.clause, gate.origin.bracket) == (0, 0))
     }
 
-    /// `light`, `not(cup)`, or `graspable#2` for a second clause. No two units share a name.
+    /// The outputs, one for each root, follow the hidden units.
+    pub fn outputs(&self) -> Range<usize> {
+        self.units()..self.units() + self.roots.len()
+    }
+
+    /// `light`, `not(cup)`, `graspable#2` for a second clause, or `output cup`. No two units
+    /// share a name.
     pub fn name(&self, theory: &Theory, unit: usize) -> String {
+        if let Some(answer) = unit.checked_sub(self.units()) {
+            return format!("output {}", self.name(theory, self.roots[answer]));
+        }
         let name = match self.gate(unit).map(|gate| gate.origin) {
             None => theory.features()[unit / 2].to_string(),
             Some(origin) => {

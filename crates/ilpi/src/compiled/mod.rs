@@ -28,6 +28,8 @@ use crate::{Params, Prediction, Theory};
 /// Rows are relaxed in blocks of about this many input values, so that memory stays bounded.
 const BLOCK_VALUES: usize = 1 << 22;
 
+const WITHIN_LIMITS: &str = "a theory within its limits makes a wiring within the core's";
+
 /// A theory compiled to a network: input layer, input buffer, hidden units and outputs.
 ///
 /// A row holds the truth of each of the theory's [features](Theory::features).
@@ -43,48 +45,57 @@ pub struct Compiled {
     network: Network,
 }
 
+/// All that practice adds to a network.
+struct Learning {
+    /// Every link that can learn, each within its bounds.
+    plastic: Vec<Plastic>,
+    recruits: Vec<Recruit>,
+    presentations: u64,
+}
+
 impl Compiled {
     /// Compiles `theory`, in time and memory proportional to its size.
     pub fn new(theory: Theory, params: &Params) -> Result<Self, ParamError> {
         params.check()?;
         let gates = Gates::new(&theory);
-        let mut layers = Layers::new(&gates, params, &[]);
-        layers.wiring.plastic = plastic::plastic_links(&gates, &layers, params)?;
-        Ok(Self {
-            network: Network::new(&layers.wiring)?,
-            schedule: layers.schedule(&gates),
-            theory: Arc::new(theory),
-            params: params.clone(),
-            gates: Arc::new(gates),
-            layers,
+        let learning = Learning {
+            plastic: plastic::plastic_links(&gates, params)?,
             recruits: Vec::new(),
             presentations: 0,
-        })
+        };
+        Ok(Self::assemble(
+            theory.into(),
+            gates.into(),
+            params,
+            learning,
+        ))
     }
 
-    /// This network with other learned parts, which are within their bounds, and other recruits.
-    fn rewired(&self, plastic: Vec<Plastic>, recruits: Vec<Recruit>, presentations: u64) -> Self {
-        let mut layers = Layers::new(&self.gates, &self.params, &recruits);
-        layers.wiring.plastic = plastic;
+    fn assemble(
+        theory: Arc<Theory>,
+        gates: Arc<Gates>,
+        params: &Params,
+        learning: Learning,
+    ) -> Self {
+        let mut layers = Layers::new(&gates, params, &learning.recruits);
+        layers.wiring.plastic = learning.plastic;
         Self {
-            network: Network::new(&layers.wiring).expect("bounded weights make a sound wiring"),
-            theory: Arc::clone(&self.theory),
-            params: self.params.clone(),
-            gates: Arc::clone(&self.gates),
-            schedule: self.schedule.clone(),
+            network: Network::new(&layers.wiring).expect(WITHIN_LIMITS),
+            schedule: layers.schedule(&gates),
+            theory,
+            params: params.clone(),
+            gates,
             layers,
-            recruits,
-            presentations,
+            recruits: learning.recruits,
+            presentations: learning.presentations,
         }
     }
 
-    fn layers_without_recruits(&self) -> Layers {
-        let mut layers = Layers::new(&self.gates, &self.params, &[]);
-        layers
-            .wiring
-            .plastic
-            .clone_from(&self.layers.wiring.plastic);
-        layers
+    fn wiring_without_recruits(&self) -> Wiring {
+        Wiring {
+            plastic: self.layers.wiring.plastic.clone(),
+            ..Layers::new(&self.gates, &self.params, &[]).wiring
+        }
     }
 
     /// The theory that the network computes.

@@ -16,19 +16,15 @@ const BYPASS_SOURCES: usize = 16;
 const ROOM: f32 = 12.0;
 
 /// The links that may learn, before they have.
-pub(super) fn plastic_links(
-    gates: &Gates,
-    layers: &Layers,
-    params: &Params,
-) -> Result<Vec<Plastic>, ParamError> {
+pub(super) fn plastic_links(gates: &Gates, params: &Params) -> Result<Vec<Plastic>, ParamError> {
     match params.setting {
-        Setting::AsPrinted => every_pair(layers, params),
-        Setting::Default => Ok(into_outputs(gates, layers, params)),
+        Setting::AsPrinted => every_pair(gates, params),
+        Setting::Default => Ok(into_outputs(gates, params)),
     }
 }
 
-fn every_pair(layers: &Layers, params: &Params) -> Result<Vec<Plastic>, ParamError> {
-    let units = layers.outputs.end;
+fn every_pair(gates: &Gates, params: &Params) -> Result<Vec<Plastic>, ParamError> {
+    let units = gates.outputs().end;
     if units > MAX_UNITS_AS_PRINTED {
         let cause = format!(
             "as printed links every pair of units, so it takes at most {MAX_UNITS_AS_PRINTED}; \
@@ -39,7 +35,7 @@ fn every_pair(layers: &Layers, params: &Params) -> Result<Vec<Plastic>, ParamErr
             cause,
         });
     }
-    let links = layers.wiring.links.iter();
+    let links = Layers::new(gates, params, &[]).wiring.links.into_iter();
     let existing: FxHashSet<_> = links
         .map(|link| (link.from.min(link.to), link.from.max(link.to)))
         .collect();
@@ -53,9 +49,9 @@ fn every_pair(layers: &Layers, params: &Params) -> Result<Vec<Plastic>, ParamErr
         .collect())
 }
 
-fn into_outputs(gates: &Gates, layers: &Layers, params: &Params) -> Vec<Plastic> {
+fn into_outputs(gates: &Gates, params: &Params) -> Vec<Plastic> {
     let mut links = Vec::new();
-    for (output, &root) in layers.outputs.clone().zip(&gates.roots) {
+    for (output, &root) in gates.outputs().zip(&gates.roots) {
         let bounded = |from, high| Plastic {
             symmetric: false,
             low: 0.0,

@@ -3,7 +3,7 @@
 use netcore::{Learner, Setting};
 
 use super::recruits::Pool;
-use super::{Compiled, both_rails, is_lit};
+use super::{Compiled, Learning, WITHIN_LIMITS, both_rails, is_lit};
 
 /// What one row of practice came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Compiled {
     /// In the default setting no answer changes, and no row comes to take more cycles.
     pub fn practice(&self) -> Practice<'_> {
         // A row that the recruits answer is never relaxed, so the learner needs none of them.
-        let mut wiring = self.layers_without_recruits().wiring;
+        let mut wiring = self.wiring_without_recruits();
         if self.params.setting == Setting::Default {
             // δ may undo what this course teaches, but never what an earlier one did.
             wiring
@@ -41,7 +41,7 @@ impl Compiled {
         }
         Practice {
             start: self,
-            learner: Learner::new(&wiring).expect("this wiring was checked when it was compiled"),
+            learner: Learner::new(&wiring).expect(WITHIN_LIMITS),
             pool: Pool::new(&self.gates, &self.params, &self.recruits),
             input: Vec::new(),
             presentations: self.presentations,
@@ -95,7 +95,17 @@ impl Practice<'_> {
         for (link, learned) in plastic.iter_mut().zip(self.learner.learned()) {
             link.learned = learned;
         }
-        self.start
-            .rewired(plastic, self.pool.recruits(), self.presentations)
+        let learning = Learning {
+            plastic,
+            recruits: self.pool.recruits(),
+            presentations: self.presentations,
+        };
+        let Compiled {
+            theory,
+            gates,
+            params,
+            ..
+        } = self.start;
+        Compiled::assemble(theory.clone(), gates.clone(), params, learning)
     }
 }

@@ -3,7 +3,7 @@
 use netcore::Setting;
 
 use super::cone::Cone;
-use super::gates::{Gates, rival};
+use super::gates::Gates;
 use super::is_lit;
 use crate::{MAX_CONDITIONS, Params};
 
@@ -32,8 +32,6 @@ pub(super) struct Pool {
     signatures: Vec<Vec<u128>>,
     room_per_goal: usize,
     room_for_links: usize,
-    /// How often each buffer was lit at the start of a row.
-    lit_counts: Vec<f32>,
 }
 
 impl Pool {
@@ -47,7 +45,6 @@ impl Pool {
             signatures: vec![Vec::new(); gates.roots.len() / 2],
             room_per_goal: if recruiting { params.max_recruits } else { 0 },
             room_for_links: MAX_CONDITIONS,
-            lit_counts: vec![1.0; gates.buffers()],
         };
         recruits
             .iter()
@@ -65,11 +62,8 @@ impl Pool {
         self.by_goal.concat()
     }
 
-    /// Takes note of a row, and returns the goals for which it lights no recruit.
-    pub fn unfamiliar_goals(&mut self, input: &[f32]) -> Vec<usize> {
-        for (count, lit) in self.lit_counts.iter_mut().zip(input) {
-            *count += lit;
-        }
+    /// The goals for which `input` lights no recruit.
+    pub fn unfamiliar_goals(&self, input: &[f32]) -> Vec<usize> {
         let dark = !signature((0..input.len()).filter(|&buffer| is_lit(input[buffer])));
         let lights = |(signature, recruit): (&u128, &Recruit)| {
             signature & dark == 0 && recruit.buffers.iter().all(|&buffer| is_lit(input[buffer]))
@@ -93,19 +87,12 @@ impl Pool {
     }
 
     /// Recruits a unit for the buffers that keep `answer` lit in the relaxed state `outputs`.
-    ///
-    /// Of several proofs it takes the one whose buffers are most often lit, so that the unit
-    /// serves as many later rows as it can.
     pub fn recruit(&mut self, gates: &Gates, answer: usize, outputs: &[f32]) {
         if !self.has_room(answer / 2) {
             return;
         }
-        let rarity = |buffer: usize| {
-            let rows = self.lit_counts[buffer] + self.lit_counts[rival(buffer)];
-            f64::from(rows / self.lit_counts[buffer]).ln()
-        };
         let cone = Cone::new(gates, gates.roots[answer], |unit| is_lit(outputs[unit]));
-        match cone.proof(rarity).map(|proof| proof.buffers) {
+        match cone.proof().map(|proof| proof.buffers) {
             Some(buffers) if buffers.len() > self.room_for_links => self.room_for_links = 0,
             Some(buffers) => self.add(Recruit { answer, buffers }),
             None => {}

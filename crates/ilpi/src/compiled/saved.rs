@@ -8,9 +8,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use textfile::did_you_mean;
 
-use super::Compiled;
 use super::cone::{Cone, LANES};
+use super::describe::rule_text;
+use super::gates::Gates;
+use super::plastic::plastic_links;
 use super::recruits::Recruit;
+use super::{Compiled, Learning};
 use crate::{Feature, MAX_CONDITIONS, Params, Theory};
 
 /// Far past the weight at which a link stops growing in single precision.
@@ -92,25 +95,43 @@ impl Compiled {
 
 impl Saved<Theory> {
     fn load(self) -> Result<Compiled, String> {
-        let fresh = Compiled::new(self.theory, &self.params).map_err(|error| error.to_string())?;
-        let names = Names::new(&fresh);
-        let plastic = names.plastic(&self.learned)?;
-        let recruits = names.recruits(&self.recruits)?;
-        check_recruits(&fresh, &recruits)?;
-        Ok(fresh.rewired(plastic, recruits, self.presentations))
+        let (theory, params) = (self.theory, &self.params);
+        params.check().map_err(|error| error.to_string())?;
+        let gates = Gates::new(&theory);
+        let plastic = plastic_links(&gates, params).map_err(|error| error.to_string())?;
+        if params.setting == Setting::AsPrinted && !self.recruits.is_empty() {
+            return Err("a network as printed has no recruits".into());
+        }
+        let names = Names::new(&theory, &gates);
+        let learning = Learning {
+            plastic: names.learn(plastic, &self.learned)?,
+            recruits: names.recruits(&self.recruits)?,
+            presentations: self.presentations,
+        };
+        if let Some(unsound) = first_unproved(&gates, &learning.recruits) {
+            let (answer, conditions) = &self.recruits[unsound];
+            let rule = rule_text(answer, conditions);
+            return Err(format!("its theory does not prove the recruit `{rule}`"));
+        }
+        Ok(Compiled::assemble(
+            theory.into(),
+            gates.into(),
+            params,
+            learning,
+        ))
     }
 }
 
 struct Names<'a> {
-    network: &'a Compiled,
+    gates: &'a Gates,
     units: FxHashMap<String, usize>,
 }
 
 impl<'a> Names<'a> {
-    fn new(network: &'a Compiled) -> Self {
-        let units = (0..network.layers.outputs.end).map(|unit| (network.unit_name(unit), unit));
+    fn new(theory: &Theory, gates: &'a Gates) -> Self {
+        let units = (0..gates.outputs().end).map(|unit| (gates.name(theory, unit), unit));
         Self {
-            network,
+            gates,
             units: units.collect(),
         }
     }
@@ -122,8 +143,11 @@ impl<'a> Names<'a> {
         })
     }
 
-    fn plastic(&self, learned: &[(String, String, f32)]) -> Result<Vec<Plastic>, String> {
-        let mut plastic = self.network.layers.wiring.plastic.clone();
+    fn learn(
+        &self,
+        mut plastic: Vec<Plastic>,
+        learned: &[(String, String, f32)],
+    ) -> Result<Vec<Plastic>, String> {
         let pair = |a: usize, b: usize| (a.min(b), a.max(b));
         let pairs = plastic.iter().map(|link| pair(link.from, link.to));
         let places: FxHashMap<_, _> = pairs.zip(0..).collect();
@@ -145,7 +169,13 @@ impl<'a> Names<'a> {
     }
 
     fn recruits(&self, saved: &[(String, Vec<String>)]) -> Result<Vec<Recruit>, String> {
-        let Compiled { gates, layers, .. } = self.network;
+        let gates = self.gates;
+        let conditions: usize = saved.iter().map(|(_, conditions)| conditions.len()).sum();
+        if conditions > MAX_CONDITIONS {
+            return Err(format!(
+                "its recruits have over {MAX_CONDITIONS} conditions"
+            ));
+        }
         let buffer = |name: &String| match self.unit(name)? {
             buffer if buffer < gates.buffers() => Ok(buffer),
             _ => Err(format!(
@@ -154,7 +184,7 @@ impl<'a> Names<'a> {
         };
         let recruit = |(answer, conditions): &(String, Vec<String>)| {
             let output = self.units.get(&format!("output {answer}"));
-            let output = output.and_then(|output| output.checked_sub(layers.outputs.start));
+            let output = output.and_then(|output| output.checked_sub(gates.units()));
             Ok(Recruit {
                 answer: output.ok_or_else(|| format!("`{answer}` is no goal of its theory"))?,
                 buffers: conditions.iter().map(buffer).collect::<Result<_, _>>()?,
@@ -164,33 +194,16 @@ impl<'a> Names<'a> {
     }
 }
 
-fn check_recruits(network: &Compiled, recruits: &[Recruit]) -> Result<(), String> {
-    if network.params.setting == Setting::AsPrinted && !recruits.is_empty() {
-        return Err("a network as printed has no recruits".into());
-    }
-    if recruits
-        .iter()
-        .map(|recruit| recruit.buffers.len())
-        .sum::<usize>()
-        > MAX_CONDITIONS
-    {
-        return Err(format!(
-            "its recruits have more than {MAX_CONDITIONS} conditions"
-        ));
-    }
-    let mut sorted: Vec<_> = recruits.iter().collect();
-    sorted.sort_by_key(|recruit| recruit.answer);
-    for alike in sorted.chunk_by(|a, b| a.answer == b.answer) {
-        let cone = Cone::new(&network.gates, network.gates.roots[alike[0].answer], |_| {
-            true
-        });
-        for batch in alike.chunks(LANES) {
-            let sound = cone.suffice(batch.iter().map(|recruit| recruit.buffers.as_slice()));
-            if let Some(unsound) = batch.get(sound.trailing_ones() as usize) {
-                let rule = network.recruit_bypass(unsound);
-                return Err(format!("its theory does not prove the recruit `{rule}`"));
-            }
-        }
-    }
-    Ok(())
+/// The place of a recruit whose buffers are not enough to light its answer's root.
+fn first_unproved(gates: &Gates, recruits: &[Recruit]) -> Option<usize> {
+    let mut places: Vec<_> = (0..recruits.len()).collect();
+    places.sort_by_key(|&place| recruits[place].answer);
+    let same_answer = |&a: &usize, &b: &usize| recruits[a].answer == recruits[b].answer;
+    places.chunk_by(same_answer).find_map(|alike| {
+        let cone = Cone::new(gates, gates.roots[recruits[alike[0]].answer], |_| true);
+        alike.chunks(LANES).find_map(|batch| {
+            let proved = cone.suffice(batch.iter().map(|&place| &recruits[place].buffers[..]));
+            batch.get(proved.trailing_ones() as usize).copied()
+        })
+    })
 }

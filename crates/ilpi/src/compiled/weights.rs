@@ -30,7 +30,7 @@ const SPARE_CYCLES: usize = 100;
 #[derive(Clone, Debug)]
 pub(crate) struct Layers {
     pub wiring: Wiring,
-    /// One for each of [`Gates::roots`].
+    /// [`Gates::outputs`].
     pub outputs: Range<usize>,
     /// A chain that lights one unit a cycle. The last starts the drop-out.
     pub clock: Range<usize>,
