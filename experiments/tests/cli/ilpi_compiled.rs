@@ -2,7 +2,9 @@
 
 use crate::sandbox::Sandbox;
 
-const CUP_ANSWERS: [&str; 8] = ["true", "true", "true", "true", "false", "false", "false", "false"];
+const CUP_ANSWERS: [&str; 8] = [
+    "true", "true", "true", "true", "false", "false", "false", "false",
+];
 
 fn column(csv: &str, index: usize) -> Vec<&str> {
     let rows = csv.lines().skip(1);
@@ -17,7 +19,9 @@ fn practice_keeps_the_answers_and_cuts_the_cycles() {
     assert_eq!(column(&before, 0), CUP_ANSWERS);
     let summary = sandbox.succeeds("ilpi practice cup.pl cups.csv -o cup.ron");
     assert!(summary.contains("19.0 before, 4.0 after"), "{summary}");
-    let after = sandbox.run("ilpi predict cup.ron -", sandbox.read("cups.csv")).stdout;
+    let after = sandbox
+        .run("ilpi predict cup.ron -", sandbox.read("cups.csv"))
+        .stdout;
     assert_eq!(column(&after, 0), CUP_ANSWERS);
     assert_eq!(column(&after, 1), ["4"; 8]);
 }
@@ -66,7 +70,9 @@ fn results_do_not_depend_on_threads_or_on_where_chunks_end() {
     for threads in [1, 3] {
         let many = sandbox.succeeds(&format!("ilpi predict cup.pl many.csv --threads {threads}"));
         assert!(many == format!("{header}\n{}", rows.repeat(2_500)));
-        sandbox.succeeds(&format!("ilpi practice cup.pl many.csv -o {threads}.ron --threads {threads}"));
+        sandbox.succeeds(&format!(
+            "ilpi practice cup.pl many.csv -o {threads}.ron --threads {threads}"
+        ));
     }
     assert_eq!(sandbox.read("1.ron"), sandbox.read("3.ron"));
 }
@@ -74,7 +80,10 @@ fn results_do_not_depend_on_threads_or_on_where_chunks_end() {
 #[test]
 fn explain_drops_the_columns_that_the_theory_does_not_mention() {
     let text = Sandbox::new().succeeds("ilpi explain cup.pl cups.csv --row 2");
-    assert!(text.starts_with("Row 2 (line 3): cup = true, after 19 cycles\n"), "{text}");
+    assert!(
+        text.starts_with("Row 2 (line 3): cup = true, after 19 cycles\n"),
+        "{text}"
+    );
     assert!(text.contains("Dropped: small, not(insulating), red=0, expensive=1, fragile=1\n"));
 }
 
@@ -83,12 +92,30 @@ fn bad_input_is_named_and_leaves_the_output_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("typo.pl", "cup :- ligth.");
     sandbox.write("broken.pl", "cup :- light.\ncup :- handle small.");
-    sandbox.write("bad.csv", sandbox.read("cups.csv") + "maybe,1,1,1,1,1,1,1,1,1,1,1\n");
+    sandbox.write(
+        "bad.csv",
+        sandbox.read("cups.csv") + "maybe,1,1,1,1,1,1,1,1,1,1,1\n",
+    );
     sandbox.write("kept.ron", "as it was");
-    sandbox.refuses("ilpi predict typo.pl cups.csv", &["cups.csv", "did you mean `light`"]);
-    sandbox.refuses("ilpi predict broken.pl cups.csv", &["broken.pl", "2", "`handle=small`"]);
-    sandbox.refuses("ilpi predict cups.csv cup.pl", &["cups.csv", "looks like a table"]);
-    sandbox.refuses("ilpi explain cup.pl cups.csv --row 9", &["the last is row 8"]);
-    sandbox.refuses("ilpi practice cup.pl bad.csv -o kept.ron", &["bad.csv", "10", "maybe"]);
+    sandbox.refuses(
+        "ilpi predict typo.pl cups.csv",
+        &["cups.csv", "did you mean `light`"],
+    );
+    sandbox.refuses(
+        "ilpi predict broken.pl cups.csv",
+        &["broken.pl", "2", "`handle=small`"],
+    );
+    sandbox.refuses(
+        "ilpi predict cups.csv cup.pl",
+        &["cups.csv", "looks like a table"],
+    );
+    sandbox.refuses(
+        "ilpi explain cup.pl cups.csv --row 9",
+        &["the last is row 8"],
+    );
+    sandbox.refuses(
+        "ilpi practice cup.pl bad.csv -o kept.ron",
+        &["bad.csv", "10", "maybe"],
+    );
     assert_eq!(sandbox.read("kept.ron"), "as it was");
 }

@@ -1,6 +1,7 @@
 //! Tests of the `chunklab` binary, as a user runs it.
 
 mod docs;
+mod ilpi_compiled;
 mod sandbox;
 mod study;
 
