@@ -53,6 +53,7 @@ struct Drill<'a> {
     /// The sides met since the last step, and where each id is among them.
     sides: Vec<Side>,
     places: Vec<Option<usize>>,
+    every_output: Vec<usize>,
     units: Range,
     outputs: Range,
     blame: Range,
@@ -72,6 +73,7 @@ pub(crate) fn drill(
     let mut drill = Drill {
         hidden_descent: Adam::new(hidden),
         head_descent: Adam::new(head),
+        every_output: (0..head.bias.len()).collect(),
         hidden,
         head,
         sides: Vec::new(),
@@ -137,7 +139,9 @@ impl Drill<'_> {
             let place = self.side(id);
             self.units.add(&self.sides[place].range);
         }
-        self.units.propagate(self.head, &mut self.outputs);
+        self.units.squash();
+        self.outputs
+            .project(&self.units, self.head, &self.every_output);
         self.effort += (2 * self.head.bias.len() + 32) * self.hidden.bias.len();
         self.blame.low.clear();
         self.blame.high.clear();

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rewrite::{Change, Symbol};
+use rewrite::Symbol;
 use serde::{Deserialize, Serialize};
 use textfile::{InputError, versioned};
 
@@ -103,14 +103,13 @@ fn check_network(network: &Network, state: &State, windows: &Windows) -> Result<
         symbol == Symbol::from_index(Symbol::index(symbol)) && letters.contains(&symbol.index())
     };
     network.outputs.iter().try_for_each(|output| {
-        let (back, edit) = output.edit();
         require(
-            back <= windows.width,
+            output.back <= windows.width,
             "an output unit lies outside the window",
         )?;
         require(
-            Change::new([(back, edit)]).symbols().all(is_letter),
-            "an output unit writes a symbol that the rules lack",
+            output.symbols().into_iter().all(is_letter),
+            "an output unit names a symbol that the rules lack",
         )
     })
 }

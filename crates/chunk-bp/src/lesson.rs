@@ -63,8 +63,7 @@ fn decide(
     by_first_step: &[Vec<Candidate<'_>>],
     cube: &Cube,
 ) -> Result<(Change, Option<usize>), Cut> {
-    let mut base = Replay::new(patterns, cube.clone());
-    let Some(first) = unless_cut(base.next())? else {
+    let Some(first) = unless_cut(Replay::new(patterns, cube.clone()).next())? else {
         return Ok((Change::default(), None));
     };
     for candidate in &by_first_step[first.pattern] {
@@ -81,9 +80,8 @@ fn decide(
             .follow(candidate.steps)
             .and_then(|()| replay.target());
         if let Some(change) = unless_cut(target)? {
-            return Ok((change, Some(candidate.place)));
+            return Ok((change.clone(), Some(candidate.place)));
         }
     }
-    base.take(first);
-    Ok((unless_cut(base.target())?.unwrap_or_default(), None))
+    Ok((patterns[first.pattern].change.clone(), None))
 }

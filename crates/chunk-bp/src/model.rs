@@ -2,8 +2,8 @@
 
 use netcore::random::stream;
 use rewrite::{
-    Change, ChunkInfo, Chunker, Mode, Reach, Rewriter, RuleSet, Runaway, StringBuffer, Symbol,
-    Verification,
+    Change, ChunkInfo, Chunker, Engine, Mode, Reach, Rewriter, RuleSet, Runaway, StringBuffer,
+    Symbol, Verification,
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,12 +11,12 @@ use crate::ledger::Ledger;
 use crate::limits::MAX_WEIGHTS;
 use crate::memo::Memo;
 use crate::network::{Network, Trainee};
-use crate::outputs::encode;
+
 use crate::performer::Performer;
 use crate::practice::{Practice, Scratch};
 use crate::replay::{Replay, Step};
-use crate::window::Windows;
-use crate::{Error, Params, lesson, teacher};
+use crate::window::{Cube, Windows};
+use crate::{Error, Params, lesson, outputs, teacher};
 
 /// The backpropagation chunker. Train it and run it through [`Chunker`].
 #[derive(Clone, Debug)]
@@ -53,16 +53,17 @@ impl Model {
     /// In the default setting it has been proved to agree with them on every word.
     pub fn new(rules: RuleSet, params: Params, seed: u64) -> Result<Self, Error> {
         let windows = windows_for(&rules, &params)?;
-        let regions = lesson::regions(&windows, rules.patterns(), &[])?;
-        let mut outputs = Vec::new();
-        for region in &regions {
-            encode(&mut outputs, &region.change);
-        }
+        let outputs = outputs::for_patterns(rules.patterns(), !params.is_exact());
+        let regions = if params.is_exact() {
+            lesson::regions(&windows, rules.patterns(), &[])?
+        } else {
+            Vec::new()
+        };
         let units = params.hidden_for(
-            regions
-                .iter()
-                .filter(|region| !region.change.is_empty())
-                .count(),
+            outputs
+                .len()
+                .max(rules.patterns().len())
+                .max(regions.len() / 4),
         );
         if units * (windows.rows().max(windows.inputs) + outputs.len()) > MAX_WEIGHTS {
             return Err(Error::TooManyWeights);
@@ -72,7 +73,7 @@ impl Model {
         if !params.is_exact() {
             teacher::install(&windows, rules.patterns(), &params, &mut trainee, random);
         }
-        let copy = params.freezes().then(|| trainee.network.clone());
+        let copy = (params.freezes() && !params.is_exact()).then(|| trainee.network.clone());
         let state = State {
             rules,
             params,
@@ -92,8 +93,13 @@ impl Model {
     }
 
     pub(crate) fn assemble(state: State, windows: Windows, frozen: Option<Network>) -> Self {
+        let regions = if state.params.is_exact() && frozen.is_some() {
+            state.taught_regions(&windows)
+        } else {
+            Vec::new()
+        };
         Self {
-            frozen: frozen.map(|network| Memo::new(&windows, network)),
+            frozen: frozen.map(|network| Memo::new(&windows, network, regions.into())),
             state,
             windows,
             workspace: None,
@@ -153,6 +159,22 @@ impl Model {
     }
 }
 
+impl State {
+    /// Cubes that hold every window, cut as the rules and the taught chunks suggest.
+    pub fn taught_regions(&self, windows: &Windows) -> Vec<Cube> {
+        let taught = self
+            .ledger
+            .records
+            .iter()
+            .filter(|(_, record)| record.is_taught());
+        let chunks: Vec<_> = taught.map(|(steps, _)| &steps[..]).collect();
+        match lesson::regions(windows, self.rules.patterns(), &chunks) {
+            Ok(regions) => regions.into_iter().map(|region| region.cube).collect(),
+            Err(_) => vec![windows.everything(windows.width)],
+        }
+    }
+}
+
 pub(crate) fn windows_for(rules: &RuleSet, params: &Params) -> Result<Windows, Error> {
     params.check()?;
     if rules.mode() != Mode::Stream {
@@ -188,8 +210,8 @@ impl Chunker for Model {
         scratch.abandon();
         self.workspace = Some(workspace);
         if outcome.is_err() {
-            // As printed the network may loop where the rules don't. That is no fault of the word's.
-            rewrite::Engine::new(self.rules()).rewrite(&mut word.to_vec(), None)?;
+            // As printed the network may loop where the rules don't, which is no fault of the word's.
+            Engine::new(self.rules()).rewrite(&mut word.to_vec(), None)?;
         }
         self.review_if_due();
         Ok(())

@@ -195,7 +195,11 @@ mod tests {
         let mut beta = Layer::zeros(1, 1, 1);
         (beta.weights.row_mut(0)[0], beta.bias[0]) = (2.0, -1.0);
         let network = Network {
-            outputs: vec![Output::Delete { back: 0 }],
+            outputs: vec![Output {
+                back: 0,
+                edit: rewrite::Edit::Delete,
+                rank: 0,
+            }],
             hidden: Layer::zeros(2, 1, 1),
             alpha: beta.clone(),
         };

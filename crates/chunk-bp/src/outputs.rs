@@ -1,90 +1,81 @@
 //! The change buffer as a layer of units, one for each single edit.
 
-use rewrite::{Change, Edit, Symbol};
+use rewrite::{Change, Edit, Pattern, Symbol};
 use serde::{Deserialize, Serialize};
 
-/// What one output unit asks for, `back` places before the window's end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What one output unit asks for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Output {
-    Mutate {
-        back: usize,
-        to: Symbol,
-    },
-    Delete {
-        back: usize,
-    },
-    /// One gap may take several symbols, in the order of their `rank`.
-    Insert {
-        back: usize,
-        rank: usize,
-        symbol: Symbol,
-    },
+pub(crate) struct Output {
+    /// The places before the window's end.
+    pub back: usize,
+    pub edit: Edit,
+    /// Orders the symbols that enter one gap.
+    pub rank: usize,
 }
 
 impl Output {
-    pub fn rank(self) -> usize {
-        match self {
-            Self::Insert { rank, .. } => rank,
-            _ => 0,
-        }
-    }
-
-    pub fn edit(self) -> (usize, Edit) {
-        match self {
-            Self::Mutate { back, to } => (back, Edit::Mutate(to)),
-            Self::Delete { back } => (back, Edit::Delete),
-            Self::Insert { back, symbol, .. } => (back, Edit::Insert(symbol)),
-        }
+    /// The symbols that its edit names.
+    pub fn symbols(&self) -> Vec<Symbol> {
+        Change::new([(0, self.edit.clone())]).symbols().collect()
     }
 }
 
 /// The units of `outputs` that spell `change`, in ascending order. Missing ones are added.
 pub(crate) fn encode(outputs: &mut Vec<Output>, change: &Change) -> Vec<usize> {
-    let mut last = None;
-    let unit = |&(back, ref edit): &(usize, Edit)| {
-        let output = match (edit, last) {
-            (&Edit::Mutate(to), _) => Output::Mutate { back, to },
-            (Edit::Delete, _) => Output::Delete { back },
-            (
-                &Edit::Insert(symbol),
-                Some(Output::Insert {
-                    back: gap, rank, ..
-                }),
-            ) if gap == back => {
-                let rank = rank + 1;
-                Output::Insert { back, rank, symbol }
-            }
-            (&Edit::Insert(symbol), _) => Output::Insert {
-                back,
-                rank: 0,
-                symbol,
-            },
-            (Edit::Map(_), _) => unreachable!("a target names each symbol that it writes"),
+    let mut lit = Vec::new();
+    for (index, (back, edit)) in change.edits().iter().enumerate() {
+        let shares_gap =
+            |(gap, edit): &&(usize, Edit)| gap == back && matches!(edit, Edit::Insert(_));
+        let rank = change.edits()[..index].iter().filter(shares_gap).count();
+        let output = Output {
+            back: *back,
+            edit: edit.clone(),
+            rank,
         };
-        last = Some(output);
-        outputs
-            .iter()
-            .position(|known| *known == output)
-            .unwrap_or_else(|| {
-                outputs.push(output);
-                outputs.len() - 1
-            })
-    };
-    let mut units: Vec<_> = change.edits().iter().map(unit).collect();
-    units.sort_unstable();
-    units
+        let known = outputs.iter().position(|known| *known == output);
+        lit.push(known.unwrap_or(outputs.len()));
+        outputs.extend(known.is_none().then_some(output));
+    }
+    lit.sort_unstable();
+    lit
 }
 
-/// The change that the `lit` units spell. Of rival edits, that of the first unit is made.
+/// The change that the `lit` units spell. Of two edits to one symbol, the first unit's is made.
 pub(crate) fn decode(outputs: &[Output], lit: &[usize]) -> Change {
-    let mut asked: Vec<_> = lit.iter().map(|&unit| outputs[unit]).collect();
-    asked.sort_by_key(|output| output.rank());
-    Change::new(asked.into_iter().map(Output::edit))
+    let mut asked: Vec<_> = lit.iter().map(|&unit| &outputs[unit]).collect();
+    asked.sort_by_key(|output| output.rank);
+    Change::new(
+        asked
+            .into_iter()
+            .map(|output| (output.back, output.edit.clone())),
+    )
+}
+
+/// The units that `patterns` need. With `by_symbol`, paired sets get one for each symbol written,
+/// so that the network has to learn the pairing.
+pub(crate) fn for_patterns(patterns: &[Pattern], by_symbol: bool) -> Vec<Output> {
+    let mut outputs = Vec::new();
+    for Pattern { change, .. } in patterns {
+        let mut whole = Change::default();
+        for (back, edit) in change.edits() {
+            match edit {
+                Edit::Map(map) if by_symbol => {
+                    for &(_, to) in map.pairs() {
+                        encode(&mut outputs, &Change::new([(*back, Edit::Mutate(to))]));
+                    }
+                }
+                _ => whole.push(*back, edit.clone()),
+            }
+        }
+        encode(&mut outputs, &whole);
+    }
+    outputs
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]

@@ -17,7 +17,7 @@ pub struct Params {
     /// The symbols that the network sees at once, which bounds the length of a chunk. Without a
     /// value: three more than the longest rule and at least 6, but no more than the buffer.
     pub window: Option<usize>,
-    /// Hidden units. Without a value it grows with the rules, from 16 as printed and 32 by default.
+    /// Hidden units. Without a value it grows with the rules, from 16 as printed and 40 by default.
     pub hidden: Option<usize>,
     /// As printed: how many examples the teacher shows for each pattern of the rules.
     pub examples: u32,
@@ -77,7 +77,7 @@ impl Default for Params {
             sightings: 3,
             patience: 1000,
             passes: 600,
-            recruits: 4096,
+            recruits: MAX_HIDDEN,
             max_chunks: 512,
             fade_after: Some(1_000_000),
         }
@@ -148,7 +148,7 @@ impl Params {
     /// The size of the hidden layer, for rules that call for this many `cases`.
     pub(crate) fn hidden_for(&self, cases: usize) -> usize {
         let fitted = match self.setting {
-            Setting::Default => (16 + 3 * cases).clamp(32, 320),
+            Setting::Default => (40 + 2 * cases).min(320),
             Setting::AsPrinted => (2 * cases).clamp(16, 320),
         };
         self.hidden.unwrap_or(fitted.next_multiple_of(8))

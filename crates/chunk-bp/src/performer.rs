@@ -27,7 +27,13 @@ impl<'a> Performer<'a> {
     pub fn new(model: &'a Model) -> Self {
         let units = Responder {
             model,
-            memo: Memo::new(&model.windows, model.performing().clone()),
+            memo: model.frozen.clone().unwrap_or_else(|| {
+                Memo::new(
+                    &model.windows,
+                    model.performing().clone(),
+                    Default::default(),
+                )
+            }),
             names: None,
             meanings: IndexSet::new(),
         };
@@ -70,7 +76,7 @@ impl Units for Responder<'_> {
         if !last && !model.params().position_independence {
             return None;
         }
-        let change = &self.memo.respond(&model.windows, seen, last)?.change;
+        let (_, change) = self.memo.respond(&model.windows, seen, last)?;
         let mut unit = 0;
         if self.names.is_some() {
             let mut window = Vec::new();

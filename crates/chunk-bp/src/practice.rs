@@ -66,11 +66,9 @@ impl Units for Practice<'_> {
         match frozen {
             Some(memo) => {
                 look.lit.clear();
-                look.lit.extend(
-                    memo.respond(windows, seen, last)
-                        .into_iter()
-                        .flat_map(|response| &response.lit),
-                );
+                if let Some((lit, _)) = memo.respond(windows, seen, last) {
+                    look.lit.extend(lit);
+                }
             }
             None => state
                 .trainee
@@ -171,7 +169,9 @@ impl Practice<'_> {
         }
         let cube = windows.cube_of(&first.window);
         let mut replay = Replay::new(state.rules.patterns(), cube);
-        let target = replay.follow(&steps).and_then(|()| replay.target());
+        let target = replay
+            .follow(&steps)
+            .and_then(|()| replay.target().cloned());
         let obstacle = target.as_ref().err().map(|halt| match halt {
             Halt::Right => Reason::RightContext,
             Halt::Cancels => Reason::Cancels,

@@ -7,10 +7,10 @@
 use rewrite::{Chunker, Pattern, Symbol, Verification, shortest_counterexample};
 
 use crate::bounds::Bounds;
-use crate::lesson;
+
 use crate::model::Model;
 use crate::network::{Activity, Network};
-use crate::outputs::decode;
+use crate::outputs::{Output, decode};
 use crate::replay::{Halt, Replay};
 use crate::window::{Cube, Cut, Windows};
 
@@ -45,6 +45,14 @@ pub(crate) fn prove(
     cubes: Vec<Cube>,
 ) -> Proof {
     let mut bounds = Bounds::new(windows, network.clone());
+    // A representative speaks for its class only while no edit names one of the members.
+    let names_member = |output: &Output| {
+        !output
+            .symbols()
+            .into_iter()
+            .all(|symbol| windows.is_alone(symbol))
+    };
+    let is_foreign: Vec<_> = network.outputs.iter().map(names_member).collect();
     let cost = CUBE_COST + network.hidden_units() * (2 * network.outputs.len() + windows.classes());
     let mut proof = Proof {
         cubes: 0,
@@ -65,6 +73,7 @@ pub(crate) fn prove(
             .and_then(|lit| {
                 let mut replay = Replay::new(patterns, cube.clone());
                 match replay.next() {
+                    _ if lit.iter().any(|&unit| is_foreign[unit]) => Err(Halt::Otherwise),
                     Err(Halt::Otherwise) if lit.is_empty() => Ok(()),
                     Ok(_) if lit.is_empty() => Err(Halt::Otherwise),
                     _ => replay.explain(&decode(&network.outputs, &lit)),
@@ -90,7 +99,7 @@ pub(crate) fn prove(
 
 /// The outputs that every window of `cube` lights, or the cut most likely to settle them.
 fn response(windows: &Windows, bounds: &mut Bounds, cube: &Cube) -> Result<Vec<usize>, Cut> {
-    if let Some(lit) = bounds.certain(windows, cube) {
+    if let (lit, true) = bounds.lit(windows, cube, &bounds.all()) {
         return Ok(lit);
     }
     let wide = (0..cube.len()).filter(|&position| cube[position].only().is_none());
@@ -115,15 +124,7 @@ fn response(windows: &Windows, bounds: &mut Bounds, cube: &Cube) -> Result<Vec<u
 pub(crate) fn verify(model: &Model) -> Verification {
     let (windows, rules) = (&model.windows, model.rules());
     // The ledger only suggests where to cut. Nothing in it is believed.
-    let records = model.state.ledger.records.iter();
-    let taught: Vec<_> = records
-        .filter(|(_, record)| record.is_taught())
-        .map(|(steps, _)| &steps[..])
-        .collect();
-    let cubes = match lesson::regions(windows, rules.patterns(), &taught) {
-        Ok(regions) => regions.into_iter().map(|region| region.cube).collect(),
-        Err(_) => vec![windows.everything(windows.width)],
-    };
+    let cubes = model.state.taught_regions(windows);
     let proof = prove(windows, rules.patterns(), model.performing(), cubes);
     let letters = windows.letters();
     let is_independent = model.params().position_independence;

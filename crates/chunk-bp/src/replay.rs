@@ -144,42 +144,47 @@ impl<'a> Replay<'a> {
     /// Whether the steps so far do what `change` does, on every window.
     pub fn has_done(&self, change: &Change) -> Result<bool, Cut> {
         let width = self.cube.len() - 1;
-        let is_same = |target: Change| {
-            target == *change
-                || (change.reach() <= width
-                    && self.agree(&target.sources(width), &change.sources(width)))
-        };
-        Ok(unless_cut(self.target())?.is_some_and(is_same))
+        if unless_cut(self.target())?.is_none() || change.reach() > width {
+            return Ok(false);
+        }
+        if self.change == *change {
+            return Ok(true);
+        }
+        let result = change.sources(width);
+        let mut doubt = None;
+        for (ours, theirs) in self.cells.iter().zip(&result) {
+            match self.agree(ours, theirs) {
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(cut) => doubt = Some(cut),
+            }
+        }
+        let is_as_long = self.cells.len() == result.len();
+        doubt.filter(|_| is_as_long).map_or(Ok(is_as_long), Err)
     }
 
-    /// The steps so far as a pattern for the change buffer, which names each symbol that it writes.
-    pub fn target(&self) -> Result<Change, Halt> {
-        let mut target = Change::default();
+    /// The steps so far as one change, unless it alters nothing: the buffer would take that for
+    /// no firing at all.
+    pub fn target(&self) -> Result<&Change, Halt> {
+        let mut doubt = None;
         for (back, edit) in self.change.edits() {
-            let Edit::Map(map) = edit else {
-                target.push(*back, edit.clone());
-                continue;
+            let is_idle = |&symbol: &Symbol| match edit {
+                Edit::Mutate(new) => *new == symbol,
+                Edit::Map(map) => map.get(symbol) == symbol,
+                Edit::Delete | Edit::Insert(_) => false,
             };
-            let (position, set) = (back + 1, &self.cube[back + 1]);
-            let Some(moved) = set.iter().find(|&symbol| map.get(symbol) != symbol) else {
-                continue;
+            let position = back + 1;
+            let Some(set) = self
+                .cube
+                .get(position)
+                .filter(|set| set.iter().any(|s| is_idle(&s)))
+            else {
+                return Ok(&self.change);
             };
-            let image = map.get(moved);
-            let part: SymbolSet = set.iter().filter(|&s| map.get(s) == image).collect();
-            if part != *set {
-                return Err(Halt::Cut(Cut { position, part }));
-            }
-            target.push(*back, Edit::Mutate(image));
+            let part: SymbolSet = set.iter().filter(is_idle).collect();
+            doubt = doubt.or((part != *set).then_some(Cut { position, part }));
         }
-        // The buffer takes a change that alters nothing for no firing at all.
-        let may_be_idle = |(back, edit): &(usize, Edit)| match edit {
-            Edit::Mutate(symbol) => self.cube[back + 1].contains(*symbol),
-            _ => false,
-        };
-        if self.steps.len() > 1 && target.edits().iter().all(may_be_idle) {
-            return Err(Halt::Cancels);
-        }
-        Ok(target)
+        Err(doubt.map_or(Halt::Cancels, Halt::Cut))
     }
 
     fn is_in_sight(&self, step: Step) -> bool {
@@ -227,20 +232,28 @@ impl<'a> Replay<'a> {
         (!part.is_empty()).then(|| (!is_whole).then_some(Cut { position, part }))
     }
 
-    /// Whether two results are the same on every window.
-    fn agree(&self, one: &[Source], other: &[Source]) -> bool {
-        let content = |cell: &Source| -> Result<Symbol, usize> {
-            match *cell {
-                Source::Mutated(_, symbol) | Source::New(symbol) => Ok(symbol),
-                Source::Kept(back) | Source::Mapped(back, _) => Err(back),
-            }
+    /// Whether two cells hold the same symbol in every window.
+    fn agree(&self, one: &Source, other: &Source) -> Result<bool, Cut> {
+        let read = |cell: &Source| match *cell {
+            Source::Kept(back) | Source::Mapped(back, _) => Some(back + 1),
+            Source::Mutated(..) | Source::New(_) => None,
         };
-        let same = |(one, other)| match (content(one), content(other)) {
-            (Ok(symbol), Err(back)) | (Err(back), Ok(symbol)) => {
-                self.cube[back + 1].only() == Some(symbol)
-            }
-            (one, other) => one == other,
+        let value = |cell: &Source, symbol| match cell {
+            Source::Kept(_) => symbol,
+            Source::Mapped(_, map) => map.get(symbol),
+            Source::Mutated(_, new) | Source::New(new) => *new,
         };
-        one.len() == other.len() && one.iter().zip(other).all(same)
+        let agree_on = |&symbol: &Symbol| value(one, symbol) == value(other, symbol);
+        let position = match (read(one), read(other)) {
+            (None, None) => return Ok(agree_on(&Symbol::OTHER)),
+            (Some(ours), Some(theirs)) if ours != theirs => return Ok(false),
+            _ if one == other => return Ok(true),
+            (Some(position), _) | (_, Some(position)) => position,
+        };
+        let part: SymbolSet = self.cube[position].iter().filter(agree_on).collect();
+        if part.is_empty() || part == self.cube[position] {
+            return Ok(!part.is_empty());
+        }
+        Err(Cut { position, part })
     }
 }

@@ -1,6 +1,7 @@
 //! When and how β replaces α.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use netcore::random::stream;
 
@@ -49,7 +50,7 @@ impl Model {
         state.trainee.replace_alpha();
         state.replacements = state.replacements.saturating_add(1);
         if let Some(memo) = frozen {
-            *memo = Memo::new(windows, state.trainee.network.clone());
+            *memo = Memo::new(windows, state.trainee.network.clone(), Arc::default());
         }
         for (index, holds) in self.chunks_held().into_iter().enumerate() {
             let record = &mut self.state.ledger.records[index];
@@ -167,15 +168,15 @@ impl Model {
             ..trainee.network.clone()
         };
         let copy = recruit::mend(windows, copy, &exercises, state.params.recruits)?;
-        let cubes = regions.iter().map(|region| region.cube.clone()).collect();
-        let proof = proof::prove(windows, state.rules.patterns(), &copy, cubes);
+        let cubes: Vec<_> = regions.iter().map(|region| region.cube.clone()).collect();
+        let proof = proof::prove(windows, state.rules.patterns(), &copy, cubes.clone());
         if !proof.holds() {
             return Err(Error::Unlearned {
                 regions: proof.suspects.len(),
             });
         }
         trainee.replace_alpha();
-        *frozen = Some(Memo::new(windows, copy));
+        *frozen = Some(Memo::new(windows, copy, cubes.into()));
         Ok(())
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Windows {
     /// The representative of each class, the blank last.
     symbols: Vec<Symbol>,
     singletons: Vec<SymbolSet>,
+    /// Whether each class has but one member.
+    alone: Vec<bool>,
     /// As printed, the input units that each row lights. By default each row is a unit.
     code: Option<Vec<Vec<usize>>>,
     pub inputs: usize,
@@ -73,6 +75,11 @@ impl Windows {
         let mut windows = Self {
             width,
             class_of,
+            alone: classes
+                .members()
+                .iter()
+                .map(|members| members.len() == 1)
+                .collect(),
             singletons: symbols.iter().copied().map(SymbolSet::from).collect(),
             inputs: (width + 1) * symbols.len(),
             symbols,
@@ -114,6 +121,10 @@ impl Windows {
     #[inline]
     pub fn class(&self, symbol: Symbol) -> usize {
         self.class_of[symbol.index()]
+    }
+
+    pub fn is_alone(&self, symbol: Symbol) -> bool {
+        self.alone[self.class(symbol)]
     }
 
     pub fn row(&self, position: usize, symbol: Symbol) -> usize {

@@ -21,12 +21,18 @@ impl Matrix {
         })
     }
 
-    /// The `least` and the `greatest` value of row r · x, over every x between the two `corners`.
-    pub fn bound_rows(&self, corners: [&[f32]; 2], least: &mut [f32], greatest: &mut [f32]) {
+    /// The `least` and the `greatest` value of each listed row · x, for x between the `corners`.
+    pub fn bound_listed_rows(
+        &self,
+        rows: &[usize],
+        corners: [&[f32]; 2],
+        least: &mut [f32],
+        greatest: &mut [f32],
+    ) {
         assert_eq!(corners.map(<[f32]>::len), [self.columns; 2]);
-        assert_eq!([least.len(), greatest.len()], [self.rows; 2]);
+        assert_eq!([least.len(), greatest.len()], [rows.len(); 2]);
         let (stride, blocks) = (self.stride(), self.weights.blocks());
-        vectorized!(level(), simd => for row in 0..self.rows {
+        vectorized!(level(), simd => for (index, &row) in rows.iter().enumerate() {
             let (mut low, mut high) = (splat(simd, 0.0), splat(simd, 0.0));
             for (block, weights) in blocks[row * stride..][..stride].iter().enumerate() {
                 let weights = load(simd, weights);
@@ -34,7 +40,7 @@ impl Matrix {
                 let other = weights * load_padded(simd, corners[1], block);
                 (low, high) = (low + one.min(other), high + one.max(other));
             }
-            (least[row], greatest[row]) = (low.reduce_sum(), high.reduce_sum());
+            (least[index], greatest[index]) = (low.reduce_sum(), high.reduce_sum());
         })
     }
 }
@@ -59,7 +65,12 @@ mod tests {
     #[test]
     fn each_weight_takes_its_own_corner() {
         let (mut least, mut greatest) = ([0.0; 3], [0.0; 3]);
-        matrix().bound_rows([&[0.0, 0.5], &[1.0, 1.0]], &mut least, &mut greatest);
+        matrix().bound_listed_rows(
+            &[0, 1, 2],
+            [&[0.0, 0.5], &[1.0, 1.0]],
+            &mut least,
+            &mut greatest,
+        );
         assert_eq!((least, greatest), ([-2.0, -1.0, 4.5], [0.0, 4.0, 18.0]));
     }
 }
