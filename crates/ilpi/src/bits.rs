@@ -1,6 +1,6 @@
 //! Conditions evaluated on many rows at once, one row to a bit.
 
-use crate::{Clause, Literal};
+use crate::{Literal, MAX_WIDTH};
 
 /// The truth of something in each row. Bits past the last row mean nothing.
 pub(crate) type Bits = Vec<Word>;
@@ -17,6 +17,19 @@ pub(crate) fn pack(truths: impl IntoIterator<Item = bool>) -> Bits {
         bits[row / WORD_ROWS] |= Word::from(truth) << (row % WORD_ROWS);
     }
     bits
+}
+
+pub(crate) fn get(bits: &Bits, row: usize) -> bool {
+    bits[row / WORD_ROWS] >> (row % WORD_ROWS) & 1 == 1
+}
+
+/// The rows whose bits are set, in order.
+pub(crate) fn ones(bits: &Bits) -> impl Iterator<Item = usize> {
+    bits.iter().enumerate().flat_map(|(index, &word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        let rests = rests.take_while(|&rest| rest != 0);
+        rests.map(move |rest| index * WORD_ROWS + rest.trailing_zeros() as usize)
+    })
 }
 
 pub(crate) fn count(words: impl IntoIterator<Item = Word>) -> usize {
@@ -46,18 +59,21 @@ impl Facts<'_> {
         body.iter().fold(Word::MAX, both)
     }
 
-    pub fn any<'c>(self, clauses: impl IntoIterator<Item = &'c Clause>, word: usize) -> Word {
-        let either = |any, clause: &Clause| any | self.all(&clause.body, word);
-        clauses.into_iter().fold(0, either)
+    pub fn any<'b>(self, bodies: impl Iterator<Item = &'b Vec<Literal>>, word: usize) -> Word {
+        bodies.fold(0, |any, body| any | self.all(body, word))
     }
 
     /// Counts in binary, with a word for each digit, from a start that overflows at `need`.
     fn at_least(self, need: usize, parts: &[Literal], word: usize) -> Word {
         if need == 0 {
             return Word::MAX;
+        } else if need == parts.len() {
+            return self.all(parts, word);
+        } else if need > parts.len() {
+            return 0;
         }
         let start = need.next_power_of_two() - need;
-        let mut digits = [0; 20];
+        let mut digits = [0; MAX_WIDTH.ilog2() as usize + 1];
         let digits = &mut digits[..need.next_power_of_two().ilog2() as usize];
         for (place, digit) in digits.iter_mut().enumerate() {
             *digit = if start >> place & 1 == 1 {

@@ -36,6 +36,7 @@ pub mod generate;
 mod model;
 mod params;
 mod prediction;
+pub mod refine;
 mod table;
 mod theory;
 

@@ -4,6 +4,7 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 use textfile::{InputError, versioned};
 
+use crate::refine::{Network, Refined};
 use crate::{Classes, Compiled, Feature, Params, Prediction, Theory};
 
 const KIND: &str = "ilpi";
@@ -14,6 +15,8 @@ const FORMAT: u32 = 1;
 pub enum Model {
     /// A theory's exact network, with whatever practice has added.
     Compiled(Box<Compiled>),
+    /// A network that has learned from labelled rows.
+    Refined(Box<Refined>),
 }
 
 impl Model {
@@ -34,39 +37,64 @@ impl Model {
         versioned::to_ron(KIND, FORMAT, self)
     }
 
-    /// The theory that the network was built from.
+    /// The theory that the network was built from or, after refinement, the rules that it holds.
     pub fn theory(&self) -> &Theory {
         match self {
             Self::Compiled(network) => network.theory(),
+            Self::Refined(refined) => refined.rules(),
         }
     }
 
     /// What the network asks of a table, in the order of a row's values.
     pub fn features(&self) -> &[Feature] {
-        match self {
-            Self::Compiled(network) => network.theory().features(),
-        }
+        self.network().features()
     }
 
     /// The names of its answers.
     pub fn classes(&self) -> Classes {
         match self {
             Self::Compiled(network) => Classes::new(network.theory()),
+            Self::Refined(refined) => refined.classes().clone(),
         }
     }
 
     /// Relaxes on each of `rows`, which hold the truth of each of the [features](Self::features).
     pub fn predict(&self, rows: ArrayView2<bool>) -> Vec<Prediction> {
+        self.network().predict(rows)
+    }
+
+    /// The network that answers.
+    pub fn network(&self) -> Network<'_> {
         match self {
-            Self::Compiled(network) => network.predict(rows),
+            Self::Compiled(network) => Network::Crisp(network),
+            Self::Refined(refined) => refined.network(),
         }
     }
 
     /// The network, if practice is safe on it, or else the reason why it is not.
     pub fn for_practice(&self) -> Result<&Compiled, InputError> {
-        match self {
-            Self::Compiled(network) => Ok(network),
+        match self.network() {
+            Network::Crisp(network) => Ok(network),
+            Network::Graded(_) => Err(InputError::whole(
+                "practice could change this model's answers: refinement left it with graded \
+                 weights, which have no safe margin; practise the theory that `chunklab ilpi \
+                 rules` prints for it instead",
+            )),
         }
+    }
+
+    /// This model with the `network` that practice has made of its own.
+    pub fn practised(&self, network: Compiled) -> Self {
+        match self {
+            Self::Compiled(_) => network.into(),
+            Self::Refined(refined) => refined.practised(network).into(),
+        }
+    }
+}
+
+impl From<Refined> for Model {
+    fn from(refined: Refined) -> Self {
+        Self::Refined(Box::new(refined))
     }
 }
 

@@ -53,5 +53,5 @@ pub use inputs::{BUILT_IN_PREFIX, BuiltIns, Inputs};
 pub use overrides::Override;
 pub use procedure::{Metric, Prepared, Procedure, SetupError, Trial, TrialError};
 pub use results::{Results, SummaryRow};
-pub use stats::Estimate;
+pub use stats::{Estimate, wilson};
 pub use study::{Source, Study};

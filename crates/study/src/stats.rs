@@ -21,6 +21,15 @@ pub struct Estimate {
     pub greatest: f64,
 }
 
+impl Estimate {
+    /// The estimate from some `amounts`, if there are any.
+    pub fn of(amounts: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let mut moments = Moments::default();
+        amounts.into_iter().for_each(|amount| moments.add(amount));
+        moments.estimate(false, &mut Quantiles::default())
+    }
+}
+
 /// Welford's running sums.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
@@ -127,7 +136,8 @@ impl Quantiles {
     }
 }
 
-fn wilson(share: f64, count: f64) -> (f64, f64) {
+/// Wilson's 95 % interval for a `share` that was seen in `count` trials.
+pub fn wilson(share: f64, count: f64) -> (f64, f64) {
     let z = Normal::standard().inverse_cdf(UPPER_QUANTILE);
     let pull = z * z / count;
     let centre = (share + pull / 2.0) / (1.0 + pull);

@@ -2,6 +2,7 @@
 
 pub mod chunking;
 pub mod practice;
+pub mod refinement;
 
 use serde::{Deserialize, Serialize};
 use study::{Inputs, Prepared, SetupError};
@@ -10,6 +11,7 @@ use study::{Inputs, Prepared, SetupError};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Procedure {
     Practice(practice::Practice),
+    Refinement(Box<refinement::Refinement>),
     Chunking(chunking::Chunking),
 }
 
@@ -17,6 +19,7 @@ impl study::Procedure for Procedure {
     fn prepare(&self, inputs: &Inputs) -> Result<Prepared, SetupError> {
         match self {
             Self::Practice(procedure) => procedure.prepare(inputs),
+            Self::Refinement(procedure) => procedure.prepare(inputs),
             Self::Chunking(procedure) => procedure.prepare(inputs),
         }
     }

@@ -4,6 +4,7 @@ pub mod article;
 mod focus;
 mod plots;
 pub mod relaxation;
+pub mod scores;
 
 use report::{Block, Cell, Table};
 

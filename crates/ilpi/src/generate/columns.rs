@@ -26,6 +26,8 @@ pub(super) struct Columns {
     pub kinds: Vec<Kind>,
     /// Each column's share of the noise in cells, from 0 to 2.
     frailties: Vec<f64>,
+    /// In a graded world, the chance that each column only repeats the one before it.
+    pub echoes: Vec<f64>,
 }
 
 impl Columns {
@@ -35,8 +37,15 @@ impl Columns {
         kinds.extend(vec![Kind::Category; shape.categories]);
         kinds.extend(vec![Kind::Number; shape.numbers]);
         let frailties = kinds.iter().map(|_| random.random_range(0.0..2.0));
+        let frailties = frailties.collect();
+        let redundancy = random.random_range(0.0..0.6);
+        let echo = |column| match column > 0 && random.random_bool(redundancy) {
+            true => random.random_range(0.5..1.0),
+            false => 0.0,
+        };
         Self {
-            frailties: frailties.collect(),
+            frailties,
+            echoes: (0..kinds.len()).map(echo).collect(),
             kinds,
         }
     }

@@ -32,12 +32,13 @@ pub(super) fn leanings(
     random: &mut Generator,
 ) -> Vec<Vec<Leaning>> {
     let of_goal = |_| {
-        let mut order: Vec<usize> = (0..columns.len()).collect();
+        let is_own = |&column: &usize| columns.echoes[column] == 0.0;
+        let mut order: Vec<usize> = (0..columns.len()).filter(is_own).collect();
         order.shuffle(random);
         let most = order.len().min(MOST_LEANINGS);
         order.truncate(random.random_range(most.div_ceil(2)..=most));
-        let mut strength: f64 = random.random_range(0.6..1.2);
-        let fading = random.random_range(0.8..0.95);
+        let mut strength: f64 = random.random_range(0.7..1.5);
+        let fading = random.random_range(0.82..0.96);
         let leaning = |column| {
             strength *= fading;
             Leaning {
@@ -54,10 +55,12 @@ pub(super) fn leanings(
 pub(super) fn row(columns: &Columns, leanings: &[Leaning], random: &mut Generator) -> Row {
     let mut row = columns.draw(random);
     let mut shifts = vec![SHARED * columns::bell(random); row.len()];
+    // Some rows are less typical of their class than others.
+    let typicality = random.random_range(0.7..1.3);
     for leaning in leanings {
         let (column, is_high) = (leaning.column, leaning.toward % 2 == 1);
-        let is_forced = random.random_bool(leaning.strength);
-        let shift = FULL_SHIFT * leaning.strength;
+        let is_forced = random.random::<f64>() < leaning.strength.powf(1.0 / typicality);
+        let shift = FULL_SHIFT * leaning.strength * typicality;
         match columns.kinds[column] {
             Kind::Number => shifts[column] += if is_high { shift } else { -shift },
             Kind::Flag if is_forced => row[column] = f64::from(u8::from(is_high)),
@@ -67,6 +70,12 @@ pub(super) fn row(columns: &Columns, leanings: &[Leaning], random: &mut Generato
     }
     for column in (0..row.len()).filter(|&column| columns.kinds[column] == Kind::Number) {
         row[column] = columns::measurement(shifts[column] + columns::bell(random));
+    }
+    for column in 1..row.len() {
+        let is_alike = columns.kinds[column - 1] == columns.kinds[column];
+        if is_alike && random.random::<f64>() < columns.echoes[column] {
+            row[column] = row[column - 1];
+        }
     }
     row
 }

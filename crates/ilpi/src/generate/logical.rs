@@ -92,7 +92,8 @@ impl Grower<'_> {
                 features: &self.feature_bits,
                 heads: &self.head_bits,
             };
-            let truth: Bits = (0..WORDS).map(|word| facts.any(&clauses, word)).collect();
+            let holds = |word| facts.any(clauses.iter().map(|clause| &clause.body), word);
+            let truth: Bits = (0..WORDS).map(holds).collect();
             (clauses, truth)
         };
         let wanted = (share * (WORDS * WORD_ROWS) as f64) as usize;

@@ -19,15 +19,21 @@ mod graded;
 mod logical;
 
 use netcore::random::Generator;
+use netcore::{ParamError, check_range};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
+use textfile::InputError;
 
-use crate::{Classes, Clause, Feature, Head, Theory};
+use crate::refine::Problem;
+use crate::{Classes, Clause, Feature, Head, Table, Theory};
+use crate::{MAX_CLASSES, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH};
 use columns::{Columns, Row};
 pub use damage::Damage;
 use graded::Leaning;
 
+/// The most that any count of a [`Shape`] may be.
+const MAX_COUNT: usize = 10_000;
 /// Rows that may be drawn for each one kept, before a sample gives up on equal classes.
 const DRAWS_FOR_EACH_ROW: usize = 40;
 
@@ -73,6 +79,31 @@ impl Default for Shape {
 }
 
 impl Shape {
+    /// Refuses a shape whose theories could pass the limits on size, which would be a panic.
+    pub fn check(&self) -> Result<(), ParamError> {
+        check_range("depth", self.depth, 0..=MAX_DEPTH)?;
+        check_range("classes", self.classes, 0..=MAX_CLASSES)?;
+        for (field, count) in [
+            ("width", self.width),
+            ("clauses", self.clauses),
+            ("conditions", self.conditions),
+            ("flags", self.flags),
+            ("categories", self.categories),
+            ("numbers", self.numbers),
+        ] {
+            check_range(field, count, 0..=MAX_COUNT)?;
+        }
+        let clauses = (self.depth * self.width + self.classes).saturating_mul(self.clauses.max(1));
+        if clauses > MAX_CLAUSES || clauses * (self.conditions + 3) > MAX_CONDITIONS {
+            let cause = "allows more clauses or conditions than a theory may have".into();
+            return Err(ParamError {
+                field: "shape",
+                cause,
+            });
+        }
+        Ok(())
+    }
+
     fn goals(&self) -> Vec<Head> {
         let head = |name: &str, value| Head {
             name: name.into(),
@@ -94,6 +125,14 @@ pub struct Noise {
     pub labels: f64,
     /// That a cell is drawn afresh after its row was labelled, on average over the columns.
     pub cells: f64,
+}
+
+impl Noise {
+    /// Refuses what is no probability.
+    pub fn check(self) -> Result<(), ParamError> {
+        check_range("labels", self.labels, 0.0..=1.0)?;
+        check_range("cells", self.cells, 0.0..=1.0)
+    }
 }
 
 /// A random theory of exactly `shape.depth` levels, in which each head holds about half the time.
@@ -157,6 +196,33 @@ impl World {
             csv.push('\n');
         }
         csv
+    }
+
+    /// The theory after each `damage` that it has a place for, with so many rows for a test and
+    /// then so many for training. Only the training rows have wrong labels.
+    pub fn problem(
+        &self,
+        damage: &[Damage],
+        noise: Noise,
+        [test, training]: [usize; 2],
+        random: &mut Generator,
+    ) -> Result<Problem, InputError> {
+        let spoil = |theory, &kind: &Damage| self.damage(&theory, kind, random).unwrap_or(theory);
+        let theory = damage.iter().fold(self.theory.clone(), spoil);
+        let mut csv = self.sample(
+            test,
+            Noise {
+                labels: 0.0,
+                ..noise
+            },
+            random,
+        );
+        csv.extend(
+            self.sample(training, noise, random)
+                .split_inclusive('\n')
+                .skip(1),
+        );
+        Problem::new(theory, Table::read(csv.as_bytes())?)
     }
 
     fn draw(&self, rows: usize, random: &mut Generator) -> Vec<(Row, usize)> {

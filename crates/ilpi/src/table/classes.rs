@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use textfile::{InputError, did_you_mean};
 
@@ -55,18 +54,13 @@ impl Classes {
             return Ok(classes);
         }
         let goals: Vec<Key> = classes.names.iter().map(|name| Key::of(name)).collect();
-        let mut others = IndexMap::new();
-        for (row, value) in cells.rows().enumerate() {
-            if !value.is_missing() && !goals.contains(&value.key()) {
-                others.entry(value.key()).or_insert((value.text, 0)).1 += 1;
-            }
-            if goals.len() + others.len() > MAX_CLASSES {
-                let cause = format!(
-                    "column `{}` has over {MAX_CLASSES} different labels; group them into classes",
-                    cells.name()
-                );
-                return Err(InputError::at(table.line(row), cause));
-            }
+        let mut others = cells.tally();
+        others.retain(|key, _| !goals.contains(key));
+        if goals.len() + others.len() > MAX_CLASSES {
+            return Err(InputError::whole(format!(
+                "column `{}` has over {MAX_CLASSES} different labels; group them into classes",
+                cells.name()
+            )));
         }
         others.sort_by_cached_key(|key, &(_, count)| (count, Reverse(key.clone())));
         classes.has_otherwise = !others.is_empty();
@@ -89,6 +83,11 @@ impl Classes {
     pub fn otherwise(&self) -> Option<usize> {
         let last = self.names.len().checked_sub(1);
         last.filter(|_| self.has_otherwise)
+    }
+
+    /// The number of classes that need a goal: all but the one that is the answer otherwise.
+    pub(crate) fn goals(&self) -> usize {
+        self.otherwise().unwrap_or(self.names.len())
     }
 
     /// The name of `class`. `None` stands for "no goal holds": the remaining label, or `none`.

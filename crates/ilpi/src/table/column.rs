@@ -1,5 +1,6 @@
 //! One column's cells, stored so that a test runs once for each value and not once for each row.
 
+use indexmap::IndexMap;
 use textfile::{InputError, NumberStyle};
 
 use super::value::{Key, Value};
@@ -44,6 +45,14 @@ impl Column {
         self.entries.push(*slot);
     }
 
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut selection = Self::new(&self.name);
+        for entry in rows.iter().map(|&row| self.entries[row] as usize) {
+            selection.push(&self.text[self.bounds[entry]..self.bounds[entry + 1]]);
+        }
+        selection
+    }
+
     pub fn cells<'a>(&'a self, style: NumberStyle, lines: &'a [usize]) -> Cells<'a> {
         let texts = self.bounds.windows(2).map(|at| &self.text[at[0]..at[1]]);
         Cells {
@@ -73,6 +82,21 @@ impl<'a> Cells<'a> {
 
     pub fn values(&self) -> &[Value<'a>] {
         &self.values
+    }
+
+    /// Each value that isn't missing, with its first spelling and its number of rows.
+    pub fn tally(&self) -> IndexMap<Key<'a>, (&'a str, usize)> {
+        let mut counts = vec![0; self.values.len()];
+        for &entry in self.entries() {
+            counts[entry as usize] += 1;
+        }
+        let mut tally = IndexMap::new();
+        for (value, count) in self.values.iter().zip(counts) {
+            if !value.is_missing() {
+                tally.entry(value.key()).or_insert((value.text, 0)).1 += count;
+            }
+        }
+        tally
     }
 
     /// The value in each row.

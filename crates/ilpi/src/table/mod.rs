@@ -19,7 +19,7 @@ use crate::Feature;
 pub use classes::{Classes, MAX_CLASSES};
 pub(crate) use column::{Cells, Column};
 use survey::Survey;
-pub(crate) use value::Key;
+pub(crate) use value::{Key, Value};
 
 /// The most cells of a table that is held in memory. [`Chunks`] has no such limit.
 pub const MAX_CELLS: usize = 50_000_000;
@@ -128,6 +128,27 @@ impl Table {
         let mut survey = Survey::default();
         survey.add(self, features);
         survey.warnings(features)
+    }
+
+    /// The table of these `rows`, counted from 0.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            header: self.header.clone(),
+            columns: self.columns.iter().map(|c| c.select(rows)).collect(),
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            numbers: self.numbers,
+        }
+    }
+
+    /// Gives the errors of [`truths`](Self::truths), without holding the truths.
+    pub(crate) fn check(&self, features: &[Feature]) -> Result<(), InputError> {
+        for (position, indices) in self.header.group(features)? {
+            let cells = self.cells(position);
+            for index in indices {
+                cells.test(&features[index].test)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn width(&self) -> usize {

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use ilpi::{Classes, Compiled, Model, Prediction, Table};
+use ilpi::refine::Network;
+use ilpi::{Classes, Compiled, Prediction, Table};
 
 use super::ModelAndTable;
 use crate::cli::{Outcome, files};
@@ -29,9 +30,13 @@ impl Explain {
         let table = table.map_err(in_table)?;
         let row = table.truths(model.features()).map_err(in_table)?;
         let row: Vec<_> = row.into_iter().collect();
-        let (prediction, account) = match &model {
-            Model::Compiled(network) => {
+        let (prediction, account) = match model.network() {
+            Network::Crisp(network) => {
                 let (network, row) = with_whole_row(network, &table, row)?;
+                let explanation = network.explain(&row);
+                (explanation.prediction.clone(), explanation.to_string())
+            }
+            Network::Graded(network) => {
                 let explanation = network.explain(&row);
                 (explanation.prediction.clone(), explanation.to_string())
             }

@@ -1,8 +1,11 @@
 //! The `ilpi` commands.
 
+mod evaluate;
 mod explain;
 mod practice;
 mod predict;
+mod refine;
+mod rules;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +20,10 @@ use super::{Outcome, files};
 pub enum Command {
     Predict(predict::Predict),
     Practice(practice::Practice),
+    Refine(refine::Refine),
+    Evaluate(evaluate::Evaluate),
     Explain(explain::Explain),
+    Rules(rules::Rules),
 }
 
 impl Command {
@@ -25,7 +31,10 @@ impl Command {
         match self {
             Self::Predict(command) => command.run(),
             Self::Practice(command) => command.run(),
+            Self::Refine(command) => command.run(),
+            Self::Evaluate(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Rules(command) => command.run(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use clap::Args;
-use ilpi::{Compiled, Model, Params, Prediction, Presentation};
+use ilpi::{Compiled, Params, Prediction, Presentation};
 use ndarray::Array2;
 use netcore::Setting;
 use rand::seq::SliceRandom;
@@ -76,7 +76,7 @@ impl Practice {
         let after = practice.network();
         let summary = summary(before, &after, &held[..compared])?;
         warn(&after, no_room);
-        disk::write(&self.out, Model::from(after).to_ron())?;
+        disk::write(&self.out, model.practised(after).to_ron())?;
         files::print(summary)?;
         Ok(Outcome::Done)
     }
