@@ -1,6 +1,6 @@
 //! A network with fixed weights, ready to relax.
 
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, aview1};
+use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::dense::{Dense, ROWS_AT_ONCE, Slots};
@@ -149,7 +149,7 @@ impl Network {
                 }
             }),
             Storage::Sparse(sparse) => vectorized!(level(), simd => {
-                tile.begin(sparse, aview1(input).insert_axis(Axis(0)), None, &[0]);
+                tile.begin(simd, sparse, input, None, &[0]);
                 loop {
                     if let Some(history) = &mut history {
                         tile.read_first(sparse, history);
@@ -159,7 +159,7 @@ impl Network {
                         break end;
                     }
                     cycle += 1;
-                    let motion = tile.cycle(simd, sparse, schedule.damping);
+                    let motion = tile.cycle(simd, sparse, schedule, cycle);
                     verdict = tile.verdict(sparse, schedule, cycle, &motion, 0);
                 }
             }),
@@ -205,16 +205,17 @@ impl Network {
         let shares: Vec<_> = shares.zip(relaxations.chunks_mut(size)).collect();
         shares
             .into_par_iter()
-            .for_each(|((inputs, mut outputs), ends)| {
+            .for_each(|((inputs, outputs), ends)| {
                 let inputs = inputs.as_standard_layout();
-                check_input(
-                    inputs.as_slice().expect("the layout is standard"),
-                    inputs.len(),
-                );
+                let (inputs, outputs) = inputs
+                    .as_slice()
+                    .zip(outputs.into_slice())
+                    .expect("the layout is standard");
+                check_input(inputs, ends.len() * self.inputs);
                 let share = Share {
-                    inputs: inputs.view(),
+                    inputs,
                     read,
-                    outputs: outputs.view_mut(),
+                    outputs,
                     ends,
                 };
                 match &self.storage {
@@ -229,12 +230,12 @@ impl Network {
     }
 }
 
-/// Rows for one thread to relax, and where their results go.
+/// Rows for one thread to relax, and where their results go, row after row.
 pub(crate) struct Share<'a> {
-    pub(crate) inputs: ArrayView2<'a, f32>,
+    pub(crate) inputs: &'a [f32],
     /// The units to read.
     pub(crate) read: &'a [usize],
-    pub(crate) outputs: ArrayViewMut2<'a, f32>,
+    pub(crate) outputs: &'a mut [f32],
     pub(crate) ends: &'a mut [Relaxation],
 }
 

@@ -11,6 +11,9 @@ use crate::simd::splat;
 /// that dies away so slowly would outlast any limit on cycles.
 const RETURN_SHARE: f32 = 1e-4;
 
+/// An oscillation lasts, so it is enough to look for one in every so many cycles.
+const LOOK_BACK_EVERY: u32 = 8;
+
 /// The course of a relaxation and its stop test. Cycles count from 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schedule {
@@ -47,7 +50,7 @@ impl Default for Schedule {
 pub enum Outcome {
     /// The network is still and its rivals are decided. Only then are its outputs an answer.
     Settled,
-    /// It flips between two states.
+    /// It flips between two states. This is looked for in every eighth cycle, and in the last.
     Oscillating,
     /// It reached [`Schedule::max_cycles`].
     OutOfCycles,
@@ -96,13 +99,18 @@ impl<S: Simd> Motion<f32x8<S>> {
         }
     }
 
-    /// Takes in some units' last three outputs, and returns how far they have just moved.
+    /// Takes in the last step of some units, and returns how far each moved.
     #[inline(always)]
-    pub(crate) fn include(&mut self, new: f32x8<S>, old: f32x8<S>, older: f32x8<S>) -> f32x8<S> {
+    pub(crate) fn step(&mut self, new: f32x8<S>, old: f32x8<S>) -> f32x8<S> {
         let step = (new - old).abs();
         self.one_cycle = self.one_cycle.max(step);
-        self.two_cycles = self.two_cycles.max((new - older).abs());
         step
+    }
+
+    /// Takes in their last two steps together, in a cycle that [looks back](Schedule::looks_back).
+    #[inline(always)]
+    pub(crate) fn two_steps(&mut self, new: f32x8<S>, older: f32x8<S>) {
+        self.two_cycles = self.two_cycles.max((new - older).abs());
     }
 
     /// The motion of one row whose units lie across the lanes.
@@ -140,6 +148,12 @@ impl Schedule {
         cycle >= self.min_cycles.min(self.max_cycles)
     }
 
+    /// Whether the stop test after `cycle` looks for an oscillation.
+    #[inline(always)]
+    pub(crate) fn looks_back(&self, cycle: u32) -> bool {
+        cycle > 1 && (cycle.is_multiple_of(LOOK_BACK_EVERY) || cycle >= self.max_cycles)
+    }
+
     /// The stop test, after `cycle`. `output` reads a unit.
     #[inline(always)]
     pub(crate) fn verdict(
@@ -150,7 +164,8 @@ impl Schedule {
     ) -> Option<Relaxation> {
         let decided = |&(a, b): &(usize, usize)| (output(a) - output(b)).abs() > self.gap;
         let still = motion.one_cycle < self.tolerance;
-        let returned = cycle > 1 && motion.two_cycles < RETURN_SHARE * motion.one_cycle;
+        let returned =
+            self.looks_back(cycle) && motion.two_cycles < RETURN_SHARE * motion.one_cycle;
         let outcome = if cycle >= self.min_cycles && still && self.rivals.iter().all(decided) {
             Outcome::Settled
         } else if cycle >= self.min_cycles && !still && returned {

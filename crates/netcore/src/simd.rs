@@ -218,6 +218,19 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     )
 }
 
+/// Lane c of vector r becomes lane r of vector c.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(mut vectors: [f32x8<S>; WIDTH]) -> [f32x8<S>; WIDTH] {
+    for _ in 0..WIDTH.ilog2() {
+        let old = vectors;
+        for pair in 0..WIDTH / 2 {
+            (vectors[2 * pair], vectors[2 * pair + 1]) =
+                old[pair].interleave(old[pair + WIDTH / 2]);
+        }
+    }
+    vectors
+}
+
 /// Lane r of the result is the sum of the lanes of `vectors[r]`, paired off as
 /// ((0 + 4) + (2 + 6)) + ((1 + 5) + (3 + 7)).
 #[inline(always)]

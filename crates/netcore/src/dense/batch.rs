@@ -13,7 +13,6 @@ use crate::simd::{WIDTH, apart, load, vectorized};
 pub(crate) const ROWS_AT_ONCE: usize = 4 * GROUP;
 
 impl Dense {
-    /// The share's inputs and outputs are in standard layout.
     pub(crate) fn relax_rows(&self, level: Level, schedule: &Schedule, share: Share) {
         let Share {
             inputs,
@@ -21,17 +20,17 @@ impl Dense {
             outputs,
             ends,
         } = share;
-        let outputs = outputs.into_slice().expect("the layout is standard");
+
         let runs = Vec::from_iter(read.chunk_by(|&unit, &next| unit + 1 == next));
         let mut slots = Slots::default();
         slots.fit(self, ROWS_AT_ONCE);
-        let mut waiting = inputs.outer_iter().enumerate();
+        let mut waiting = 0..ends.len();
         // The row in each slot, and the cycles that each has run.
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         let mut cycles: Vec<u32> = Vec::with_capacity(ROWS_AT_ONCE);
         vectorized!(level, simd => loop {
-                    for (row, input) in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
-                        slots.begin(simd, self, rows.len(), input.to_slice().expect("the layout is standard"));
+                    for row in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
+                        slots.begin(simd, self, rows.len(), &inputs[row * self.inputs..][..self.inputs]);
                         rows.push(row);
                         cycles.push(0);
                     }

@@ -26,6 +26,7 @@ const CACHED_UNITS: usize = 96;
 #[derive(Clone, Debug)]
 pub(crate) struct Dense {
     units: usize,
+    inputs: usize,
     /// The vectors that hold a row's units. The units that pad them are always off.
     blocks: usize,
     /// Whether it has any link. A learner's may all be plastic.
@@ -81,6 +82,7 @@ impl Dense {
         });
         Self {
             units: units.len(),
+            inputs: wiring.inputs,
             blocks: padded / WIDTH,
             linked,
             panels: Panels::new(weights.view(), folds),

@@ -77,12 +77,9 @@ impl Slots {
         }
         let mut motion = Motion::none(simd);
         for block in network.span(slot) {
-            let [new, old, older] = [&self.now, &self.before, &self.spare];
-            motion.include(
-                load(simd, &new.blocks()[block]),
-                load(simd, &old.blocks()[block]),
-                load(simd, &older.blocks()[block]),
-            );
+            let new = load(simd, &self.now.blocks()[block]);
+            motion.step(new, load(simd, &self.before.blocks()[block]));
+            motion.two_steps(new, load(simd, &self.spare.blocks()[block]));
         }
         schedule.verdict(cycle, motion.across_lanes(), |unit| {
             self.outputs(network, slot)[unit]

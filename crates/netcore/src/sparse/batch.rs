@@ -41,13 +41,13 @@ impl Sparse {
         let mut put_off = Vec::new();
         let mut usual_work = 0;
         for rows in Vec::from_iter(0..share.ends.len()).chunks(Tile::<V>::LANES) {
-            tile.begin(self, share.inputs, None, rows);
+            vectorized!(level, simd => tile.begin(simd, self, share.inputs, None, rows));
             let unfinished = tile.run(level, self, schedule, rows, usual_work, &mut share);
             put_off.extend(set_bits(unfinished).map(|lane| rows[lane]));
             usual_work = usual_work.max(tile.work);
         }
         for rows in put_off.chunks(Tile::<V>::LANES) {
-            tile.begin(self, share.inputs, None, rows);
+            vectorized!(level, simd => tile.begin(simd, self, share.inputs, None, rows));
             tile.run(level, self, schedule, rows, 0, &mut share);
         }
     }
@@ -69,7 +69,7 @@ impl<const V: usize> Tile<V> {
         let mut cycle = 0;
         vectorized!(level, simd => loop {
             cycle += 1;
-            let motion = self.cycle(simd, network, schedule.damping);
+            let motion = self.cycle(simd, network, schedule, cycle);
             let mut stopped = 0;
             for lane in set_bits(if schedule.may_stop(cycle) { running } else { 0 }) {
                 if let Some(end) = self.verdict(network, schedule, cycle, &motion, lane) {
@@ -78,7 +78,7 @@ impl<const V: usize> Tile<V> {
                 }
             }
             if stopped != 0 {
-                self.read(network, share.read, stopped, rows, &mut share.outputs);
+                self.read(simd, network, stopped, rows, share);
                 running &= !stopped;
                 // The work to come is a guess, so putting rows off must promise to halve it.
                 let later = usual_work * running.count_ones() as usize / rows.len();

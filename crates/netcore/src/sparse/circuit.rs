@@ -5,7 +5,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use super::batch::NARROW;
 use super::{Sparse, Tile};
 use crate::network::Share;
-use crate::simd::level;
+use crate::simd::{level, vectorized};
 use crate::{ParamError, Relaxation, Schedule, Unit, Wiring};
 
 /// Fixed one-way links whose weights are cheap to replace, for learning rules outside this crate.
@@ -71,7 +71,8 @@ impl Circuit {
     }
 
     /// Relaxes each row of `outputs` in place, under the same row of `drives`, and says how each
-    /// ended. A drive of ±∞ clamps its unit on or off. Runs on the calling thread.
+    /// ended. A drive of ±∞ clamps its unit on or off. Runs on the calling thread, and
+    /// allocates nothing for arrays in standard layout.
     ///
     /// # Panics
     /// Unless both arrays have the same rows and one column for each unit.
@@ -89,19 +90,31 @@ impl Circuit {
             "drives and outputs must be rows × units"
         );
         self.relaxations.resize(shape.0, Relaxation::PENDING);
+        let drives = drives.as_standard_layout();
+        let mut copy =
+            (!outputs.is_standard_layout()).then(|| outputs.as_standard_layout().into_owned());
+        let states = copy
+            .as_mut()
+            .map_or_else(|| outputs.as_slice_mut(), |copy| copy.as_slice_mut());
+        let (inputs, states) = drives
+            .as_slice()
+            .zip(states)
+            .expect("the layout is standard");
         let mut share = Share {
-            inputs: drives.view(),
+            inputs,
             read: &self.units,
-            outputs: outputs.view_mut(),
+            outputs: states,
             ends: &mut self.relaxations,
         };
         for first in (0..shape.0).step_by(LANES) {
             let rows: [usize; LANES] = std::array::from_fn(|lane| first + lane);
             let rows = &rows[..LANES.min(shape.0 - first)];
-            self.tile
-                .begin(&self.network, drives, Some(share.outputs.view()), rows);
+            vectorized!(level(), simd => self.tile.begin(simd, &self.network, inputs, Some(share.outputs), rows));
             self.tile
                 .run(level(), &self.network, schedule, rows, 0, &mut share);
+        }
+        if let Some(copy) = copy {
+            outputs.assign(&copy);
         }
         &self.relaxations
     }

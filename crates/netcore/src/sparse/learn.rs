@@ -2,8 +2,6 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use ndarray::{Axis, aview1};
-
 use super::{Sparse, Tile};
 use crate::hebb::{Ends, Hebb};
 use crate::schedule::{Relaxation, Schedule};
@@ -76,7 +74,7 @@ impl SparseLearner {
             outputs: vec![0.0; wiring.units.len()],
             network,
         };
-        learner.begin(&vec![0.0; wiring.inputs]);
+
         (0..learner.links.len()).for_each(|link| learner.install(link));
         learner
     }
@@ -93,24 +91,11 @@ impl SparseLearner {
     #[inline(always)]
     fn install(&mut self, link: usize) {
         for Direction {
-            place,
-            term,
-            fixed,
-            gain,
+            term, fixed, gain, ..
         } in self.links[link].directions
         {
             self.network.terms[term as usize].weight = fixed + gain * self.learned[link];
-            self.tile.wake(place);
         }
-    }
-
-    fn begin(&mut self, input: &[f32]) {
-        self.tile.begin(
-            &self.network,
-            aview1(input).insert_axis(Axis(0)),
-            None,
-            &[0],
-        );
     }
 
     /// Runs on from the cycle after `cycle` until the stop test says so. With an `input`, starts afresh.
@@ -124,7 +109,7 @@ impl SparseLearner {
         mut cycle: u32,
     ) -> Relaxation {
         if let Some(input) = input {
-            self.begin(input);
+            self.tile.begin(simd, &self.network, input, None, &[0]);
         }
         loop {
             cycle += 1;
@@ -145,7 +130,7 @@ impl SparseLearner {
         rule: &Hebb,
         cycle: u32,
     ) -> Option<Relaxation> {
-        let motion = self.tile.cycle(simd, &self.network, schedule.damping);
+        let motion = self.tile.cycle(simd, &self.network, schedule, cycle);
         for block in 0..self.learned.blocks().len() {
             let old = load(simd, &self.learned.blocks()[block]);
             let (a, b) = (self.ends(simd, block, 0), self.ends(simd, block, 1));
@@ -156,7 +141,11 @@ impl SparseLearner {
                 .min(load(simd, &self.high.blocks()[block]));
             new.store_array(&mut self.learned.blocks_mut()[block]);
             for lane in set_bits((!new.simd_eq(old)).to_bitmask()) {
-                self.install(block * WIDTH + lane);
+                let link = block * WIDTH + lane;
+                self.install(link);
+                for direction in self.links[link].directions {
+                    self.tile.wake(direction.place);
+                }
             }
         }
         self.tile

@@ -4,13 +4,16 @@
 //! Any other unit would come out with the same bits, so skipping it alters no result. In a deep
 //! theory that leaves just the levels which the evidence is passing through.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
-use ndarray::{ArrayView2, ArrayViewMut2};
+use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
 use super::{Sparse, Term, WORD};
+use crate::network::Share;
 use crate::schedule::{Motion, Relaxation, Schedule};
 use crate::sigmoid::respond_all;
-use crate::simd::{Block, Buffer, WIDTH, apart, load, prefetch, set_bits, splat};
+use crate::simd::{
+    Block, Buffer, WIDTH, apart, load, load_padded, prefetch, set_bits, splat, store_clipped,
+    transpose, unrolled,
+};
 use crate::wiring::Start;
 
 /// When more than one unit in this many has changed, finding who hears them saves nothing.
@@ -46,11 +49,12 @@ impl<const V: usize> Tile<V> {
 
     /// Takes in the listed `rows` of `inputs`, at most one for a lane, and puts the network in its
     /// start state for each: its own, or the same row of `starts`.
-    pub(crate) fn begin(
+    pub(crate) fn begin<S: Simd>(
         &mut self,
+        simd: S,
         network: &Sparse,
-        inputs: ArrayView2<f32>,
-        starts: Option<ArrayView2<f32>>,
+        inputs: &[f32],
+        starts: Option<&[f32]>,
         rows: &[usize],
     ) {
         let units = network.units();
@@ -63,9 +67,17 @@ impl<const V: usize> Tile<V> {
         self.work = 0;
         let clamped = self.inputs.blocks_mut().as_chunks_mut::<V>().0;
         let outputs = self.now.blocks_mut().as_chunks_mut::<V>().0;
-        spread(inputs, rows, &network.input_places, clamped);
+        apart(
+            simd,
+            #[inline(always)]
+            || spread(simd, inputs, rows, &network.input_places, clamped),
+        );
         if let Some(starts) = starts {
-            return spread(starts, rows, &network.places, outputs);
+            return apart(
+                simd,
+                #[inline(always)]
+                || spread(simd, starts, rows, &network.places, outputs),
+            );
         }
         for (lanes, start) in outputs.iter_mut().zip(&network.starts) {
             *lanes = match *start {
@@ -87,7 +99,8 @@ impl<const V: usize> Tile<V> {
         &mut self,
         simd: S,
         network: &Sparse,
-        damping: f32,
+        schedule: &Schedule,
+        cycle: u32,
     ) -> [Motion<f32x8<S>>; V] {
         let mut due = 0;
         for (word, bits) in self.stale.iter_mut().enumerate() {
@@ -103,13 +116,13 @@ impl<const V: usize> Tile<V> {
             apart(
                 simd,
                 #[inline(always)]
-                || self.recompute::<S, true>(simd, network, damping, due),
+                || self.recompute::<S, true>(simd, network, schedule, cycle, due),
             )
         } else {
             apart(
                 simd,
                 #[inline(always)]
-                || self.recompute::<S, false>(simd, network, damping, due),
+                || self.recompute::<S, false>(simd, network, schedule, cycle, due),
             )
         };
         std::mem::swap(&mut self.now, &mut self.before);
@@ -131,7 +144,8 @@ impl<const V: usize> Tile<V> {
         &mut self,
         simd: S,
         network: &Sparse,
-        damping: f32,
+        schedule: &Schedule,
+        cycle: u32,
         due: usize,
     ) -> ([Motion<f32x8<S>>; V], usize) {
         let inputs: &[[Block; V]] = self.inputs.blocks().as_chunks().0;
@@ -144,6 +158,7 @@ impl<const V: usize> Tile<V> {
         );
         let mut motion = [Motion::none(simd); V];
         let mut changes = 0;
+        let (damping, looks_back) = (schedule.damping, schedule.looks_back(cycle));
         for index in 0..due {
             let place = agenda[index] as usize;
             let row = rows[place];
@@ -165,18 +180,21 @@ impl<const V: usize> Tile<V> {
                     }
                 }
             }
-            let mut moved = splat(simd, 0.0);
-            for (v, new) in respond_all(simd, sums, &now[place], damping)
-                .into_iter()
-                .enumerate()
-            {
-                let step =
-                    motion[v].include(new, load(simd, &now[place][v]), load(simd, &next[place][v]));
-                moved = moved.max(step);
-                new.store_array(&mut next[place][v]);
+            let outputs = respond_all(simd, sums, &now[place], damping);
+            if looks_back {
+                for v in 0..V {
+                    motion[v].two_steps(outputs[v], load(simd, &next[place][v]));
+                }
+            }
+            let mut moved = u32x8::splat(simd, 0);
+            for v in 0..V {
+                moved |= motion[v]
+                    .step(outputs[v], load(simd, &now[place][v]))
+                    .bitcast::<u32x8<S>>();
+                outputs[v].store_array(&mut next[place][v]);
             }
             agenda[changes] = place as u32;
-            changes += usize::from(moved.simd_gt(0.0).any_true());
+            changes += usize::from(moved.simd_eq(0).any_false());
         }
         (motion, changes)
     }
@@ -195,19 +213,39 @@ impl<const V: usize> Tile<V> {
         schedule.verdict(cycle, motion, |unit| self.output(network, unit, lane))
     }
 
-    /// Copies the outputs of the units in `read` from each of the `lanes` to its row of `outputs`.
-    pub(super) fn read(
+    /// Copies the outputs that `share` reads from each of the `lanes` to its row there.
+    #[inline(always)]
+    pub(super) fn read<S: Simd>(
         &self,
+        simd: S,
         network: &Sparse,
-        read: &[usize],
         lanes: u64,
         rows: &[usize],
-        outputs: &mut ArrayViewMut2<f32>,
+        share: &mut Share,
     ) {
         let now: &[[Block; V]] = self.now.blocks().as_chunks().0;
-        for (&unit, mut column) in read.iter().zip(outputs.columns_mut()) {
-            let values = now[network.places[unit] as usize].as_flattened();
-            set_bits(lanes).for_each(|lane| column[rows[lane]] = values[lane]);
+        let width = share.read.len();
+        for (block, units) in share.read.chunks(WIDTH).enumerate() {
+            for (v, &lanes) in lanes
+                .to_le_bytes()
+                .iter()
+                .enumerate()
+                .take(V)
+                .filter(|&(_, &lanes)| lanes != 0)
+            {
+                let mut columns = [splat(simd, 0.0); WIDTH];
+                unrolled!(column => if let Some(&unit) = units.get(column) {
+                    columns[column] = load(simd, &now[network.places[unit] as usize][v]);
+                });
+                let vectors = transpose(columns);
+                for lane in set_bits(lanes.into()) {
+                    store_clipped(
+                        vectors[lane],
+                        &mut share.outputs[rows[v * WIDTH + lane] * width..][..width],
+                        block,
+                    );
+                }
+            }
         }
     }
 
@@ -229,21 +267,27 @@ fn add_term<S: Simd, const V: usize>(
     }
 }
 
-/// Lays each column of the listed `rows` across the lanes of its place. Spare lanes repeat the
-/// first row, so that they wake no unit which it would leave alone.
-fn spread<const V: usize>(
-    values: ArrayView2<f32>,
+/// Lays each column of the listed `rows` of `values` across the lanes of its place. Spare lanes
+/// repeat the last row, so that they wake no unit which it would leave alone.
+#[inline(always)]
+fn spread<S: Simd, const V: usize>(
+    simd: S,
+    values: &[f32],
     rows: &[usize],
     places: &[u32],
     tile: &mut [[Block; V]],
 ) {
-    for (column, &place) in values.columns().into_iter().zip(places) {
-        let lanes = &mut tile[place as usize];
-        *lanes = [[column[rows[0]]; WIDTH]; V];
-        lanes
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(rows)
-            .for_each(|(lane, &row)| *lane = column[row]);
+    for (block, places_here) in places.chunks(WIDTH).enumerate() {
+        for v in 0..V {
+            let mut vectors = [splat(simd, 0.0); WIDTH];
+            unrolled!(lane => {
+                let row = rows[(v * WIDTH + lane).min(rows.len() - 1)];
+                // Whatever lies past the end of a row has no place to go.
+                vectors[lane] = load_padded(simd, &values[row * places.len()..], block);
+            });
+            for (&place, column) in places_here.iter().zip(&transpose(vectors)) {
+                column.store_array(&mut tile[place as usize][v]);
+            }
+        }
     }
 }

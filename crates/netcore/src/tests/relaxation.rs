@@ -278,3 +278,29 @@ fn a_nan_is_no_input() {
     .unwrap();
     network.relax_batch(array![[0.0], [f32::NAN]].view(), &Schedule::default(), &[]);
 }
+
+#[test]
+fn rows_that_outlast_their_tile_end_as_they_would_alone() {
+    // The input lights a chain of 40 units, one in each cycle.
+    let on_input = Unit {
+        threshold: 32.0,
+        ..Unit::default()
+    };
+    let mut wiring = Wiring {
+        inputs: 1,
+        units: vec![on_input; 40],
+        ..Wiring::default()
+    };
+    wiring.feed(0, 0, 64.0);
+    (1..40).for_each(|unit| wiring.link_one_way(unit - 1, unit, 64.0));
+    let is_lit = |row: usize| row % 23 == 5;
+    let inputs = Array2::from_shape_fn((3000, 1), |(row, _)| f32::from(is_lit(row)));
+    let batch =
+        Network::new(&wiring)
+            .unwrap()
+            .relax_batch(inputs.view(), &Schedule::default(), &[39]);
+    assert_eq!(batch.outputs, inputs);
+    for (row, end) in batch.relaxations.iter().enumerate() {
+        assert_eq!(end.cycles, if is_lit(row) { 41 } else { 1 });
+    }
+}

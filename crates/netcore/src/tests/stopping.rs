@@ -95,7 +95,7 @@ fn rivals_that_flip_together_oscillate() {
         [0.0, -60.0],
         Schedule::default(),
         Outcome::Oscillating,
-        2,
+        8,
     );
 }
 
