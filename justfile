@@ -28,3 +28,13 @@ lint-python:
 browser-test:
     cargo build --release --locked
     CHUNKLAB="${CARGO_TARGET_DIR:-target}/release/chunklab" pytest --quiet experiments/tests/browser
+
+# Run the criterion benchmarks, or those whose names contain a filter
+bench *filter:
+    cargo bench --locked -p benches -- "$@"
+
+# Time the core against numpy, scipy, JAX and numba, on all cases or those named; needs Python 3.11
+peers *cases:
+    python3 -m venv target/peers-venv
+    target/peers-venv/bin/pip install --quiet --disable-pip-version-check --requirement benches/peers/requirements.txt
+    target/peers-venv/bin/python benches/peers/run.py --out target/peers.json "$@"
