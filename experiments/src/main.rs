@@ -1,6 +1,7 @@
 //! The `chunklab` command: the models' commands, and the experiments of both papers.
 
 mod built_in;
+mod chunker;
 mod cli;
 mod procedures;
 mod views;

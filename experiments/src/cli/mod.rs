@@ -8,6 +8,7 @@ mod study;
 mod words;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -71,6 +72,23 @@ struct Seed {
 impl Seed {
     fn stream(&self, purpose: &str) -> Generator {
         netcore::random::stream(self.seed, 0, purpose)
+    }
+}
+
+/// The flag of every command that can draw what it prints.
+#[derive(Args)]
+struct Html {
+    /// Also draw the result, as a page that opens offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Html {
+    fn save(&self, draw: impl FnOnce() -> anyhow::Result<report::Page>) -> anyhow::Result<()> {
+        let Some(path) = &self.html else {
+            return Ok(());
+        };
+        Ok(textfile::disk::write(path, draw()?.html())?)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Turns results and models into the pages and pictures of the `report` crate.
 
 pub mod article;
+pub mod chunks;
+mod derivation;
+pub mod evaluation;
 mod focus;
 mod plots;
 pub mod relaxation;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use ilpi::refine::Network;
 use ilpi::{Compiled, UnitKind};
-use report::{Block, Frame, Link, LinkKind, NetworkPicture, Unit};
+use report::{Block, Frame, Link, LinkKind, NetworkPicture, Page, Unit};
 use study::{Inputs, Trial};
 
-pub use super::focus::Scene;
+use super::focus::Scene;
 use crate::procedures::practice::Practice;
 
 /// A learned weight under this share of the strongest is not drawn.
@@ -15,13 +16,54 @@ const PLAIN_STRENGTH: f64 = 0.25;
 const MAX_STAGES: usize = 8;
 
 impl Scene {
-    pub fn of_compiled(title: impl Into<String>, network: &Compiled, row: &[bool]) -> Self {
+    fn after_practice(network: &Compiled, row: &[bool]) -> Self {
+        Self::of_compiled(
+            format!("After {} presentations", network.presentations()),
+            network,
+            row,
+        )
+    }
+
+    fn of_compiled(title: impl Into<String>, network: &Compiled, row: &[bool]) -> Self {
         Self {
             title: title.into(),
             diagram: network.diagram(),
             trace: network.trace(row),
         }
     }
+}
+
+/// The page of `ilpi explain --html`. A practised network is shown without its practice too.
+pub fn page(title: &str, account: &str, network: Network, row: &[bool]) -> anyhow::Result<Page> {
+    let scenes = match network {
+        Network::Graded(network) => {
+            let (diagram, trace) = (network.diagram(), network.trace(row));
+            vec![Scene {
+                title: "Relaxing".into(),
+                diagram,
+                trace,
+            }]
+        }
+        Network::Crisp(network) if network.presentations() == 0 => {
+            vec![Scene::of_compiled("Relaxing", network, row)]
+        }
+        Network::Crisp(network) => {
+            let unpractised = Compiled::new(network.theory().clone(), network.params())?;
+            vec![
+                Scene::of_compiled("Before practice", &unpractised, row),
+                Scene::after_practice(network, row),
+            ]
+        }
+    };
+    let blocks = vec![
+        Block::Beside(blocks(&scenes, "network", "The network on this row.")),
+        Block::Heading("The explanation".into()),
+        Block::Code(account.to_owned()),
+    ];
+    Ok(Page {
+        title: title.to_owned(),
+        blocks,
+    })
 }
 
 /// The first trial of `practice`, on the positive row with the most features.
@@ -46,21 +88,16 @@ pub fn of_practice(
     };
     let mut scenes = vec![Scene::of_compiled("Before practice", &course.network, &row)];
     course.run(&mut Trial::new(seed, 0), |_, stage| {
-        let presentations = stage.network.presentations();
-        if presentations > 0 {
+        if stage.network.presentations() > 0 {
             scenes.truncate(MAX_STAGES);
-            scenes.push(Scene::of_compiled(
-                format!("After {presentations} presentations"),
-                &stage.network,
-                &row,
-            ));
+            scenes.push(Scene::after_practice(&stage.network, &row));
         }
     });
     Ok(blocks(&scenes, name, title))
 }
 
 /// A slider through the cycles of the first and last of the `scenes`, and the states that matter.
-pub fn blocks(scenes: &[Scene], name: &str, title: &str) -> Vec<Block> {
+fn blocks(scenes: &[Scene], name: &str, title: &str) -> Vec<Block> {
     let (first, last) = (&scenes[0], &scenes[scenes.len() - 1]);
     let cast = Cast::new(first, last);
     let mut frames = Vec::new();

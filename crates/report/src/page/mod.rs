@@ -7,6 +7,9 @@ use crate::Svg;
 /// A picture shrinks to this share of its width at most; on a narrower screen it scrolls.
 const LEAST_SCALE: f64 = 0.62;
 
+/// A picture with a slider that is wider than this gets a row to itself.
+const HALF_PAGE: u32 = 560;
+
 /// A page.
 #[derive(Clone, Debug)]
 pub struct Page {
@@ -151,9 +154,10 @@ impl Block {
 }
 
 fn figure(caption: &str, svg: &Svg) -> Markup {
+    let is_wide = !svg.steps.is_empty() && svg.width > HALF_PAGE;
     let least = (f64::from(svg.width) * LEAST_SCALE).round();
     html! {
-        figure style={ "--width:" (svg.width) "px;--least:" (least) "px" } {
+        figure.wide[is_wide] style={ "--width:" (svg.width) "px;--least:" (least) "px" } {
             @if let Some(last) = svg.steps.len().checked_sub(1) {
                 .slider {
                     input type="range" min="0" max=(last) value="0" autocomplete="off" aria-label="Step";

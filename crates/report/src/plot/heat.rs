@@ -12,7 +12,8 @@ const GRID_HEIGHT: u32 = 900;
 const GRID_WIDTH: u32 = 440;
 const MIN_COLUMN_WIDTH: u32 = 12;
 const TOP: u32 = 54;
-const BOTTOM: u32 = 54;
+const BOTTOM: u32 = 38;
+const LABEL_HEIGHT: u32 = 16;
 const KEY_STEPS: u32 = 40;
 
 /// A heat map with labelled rows and columns.
@@ -36,6 +37,8 @@ struct Cells {
     left: u32,
     width: u32,
     height: u32,
+    /// The height of the columns' labels, if they are too wide to lie flat.
+    upright: Option<u32>,
 }
 
 impl HeatMap {
@@ -52,10 +55,18 @@ impl HeatMap {
             .max()
             .unwrap_or(0);
         let narrowest = if columns > 100 { 1 } else { MIN_COLUMN_WIDTH };
+        let width = (GRID_WIDTH / columns).clamp(narrowest, 90);
+        let longest = self
+            .columns
+            .iter()
+            .map(|label| pixels(&fitted(label, 20)))
+            .max()
+            .unwrap_or(0);
         let cells = Cells {
             left: widest + if self.y_label.is_empty() { 12 } else { 36 },
-            width: (GRID_WIDTH / columns).clamp(narrowest, 90),
+            width,
             height: (GRID_HEIGHT / rows).clamp(1, ROW_HEIGHT),
+            upright: (longest > width).then_some(longest),
         };
         let captions =
             [&self.value_label, &self.x_label].map(|label| pixels(&fitted(label, LABEL_COLUMNS)));
@@ -65,7 +76,8 @@ impl HeatMap {
                 .max(captions[1])
                 .max(300)
             + 16;
-        let height = (TOP + rows * cells.height + BOTTOM).max(pixels(&fitted(&self.y_label, 30)));
+        let height = (TOP + rows * cells.height + cells.upright.unwrap_or(LABEL_HEIGHT) + BOTTOM)
+            .max(pixels(&fitted(&self.y_label, 30)));
         draw(width, height, |canvas| {
             self.paint_cells(canvas, cells)?;
             self.paint_labels(canvas, cells)
@@ -79,6 +91,7 @@ impl HeatMap {
             left,
             width,
             height,
+            ..
         }: Cells,
     ) -> Drawn {
         let values = || {
@@ -141,11 +154,12 @@ impl HeatMap {
             left,
             width,
             height,
+            upright,
         }: Cells,
     ) -> Drawn {
         for (row, (label, _)) in (0..)
             .zip(&self.rows)
-            .step_by(16_u32.div_ceil(height) as usize)
+            .step_by(LABEL_HEIGHT.div_ceil(height) as usize)
         {
             canvas.draw_text(
                 &fitted(label, 26),
@@ -154,22 +168,30 @@ impl HeatMap {
             )?;
         }
         let bottom = TOP + self.rows.len() as u32 * height;
-        let labels: Vec<_> = self.columns.iter().map(|label| fitted(label, 10)).collect();
-        let widest = labels
-            .iter()
-            .map(|label| pixels(label) + 3)
-            .max()
-            .unwrap_or(1);
-        for (column, label) in (0..).zip(&labels).step_by(widest.div_ceil(width) as usize) {
+        let (style, top) = match upright {
+            Some(_) => (
+                anchored(HPos::Right).transform(FontTransform::Rotate270),
+                bottom + 5,
+            ),
+            None => (anchored(HPos::Center), bottom + 13),
+        };
+        for (column, label) in (0..)
+            .zip(&self.columns)
+            .step_by(LABEL_HEIGHT.div_ceil(width) as usize)
+        {
             canvas.draw_text(
-                label,
-                &anchored(HPos::Center),
-                at(left + column * width + width / 2, bottom + 13),
+                &fitted(label, 20),
+                &style,
+                at(left + column * width + width / 2, top),
             )?;
         }
         let x_label = fitted(&self.x_label, LABEL_COLUMNS);
-        let middle = left + (labels.len() as u32 * width).max(pixels(&x_label)) / 2;
-        canvas.draw_text(&x_label, &anchored(HPos::Center), at(middle, bottom + 37))?;
+        let middle = left + (self.columns.len() as u32 * width).max(pixels(&x_label)) / 2;
+        canvas.draw_text(
+            &x_label,
+            &anchored(HPos::Center),
+            at(middle, bottom + upright.unwrap_or(LABEL_HEIGHT) + 21),
+        )?;
         let upright = anchored(HPos::Center).transform(FontTransform::Rotate270);
         canvas.draw_text(
             &fitted(&self.y_label, 30),

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 use rewrite::ChunkInfo;
 
-use super::model::Model;
-use crate::cli::{Outcome, files};
+use crate::chunker::Model;
+use crate::cli::{Html, Outcome, files};
+use crate::views;
 
 /// Print each chunk as a rule, with its parents and its uses
 #[derive(Args)]
@@ -21,11 +22,15 @@ pub struct List {
     /// List the chunks that were not promoted, each with the reason, instead of the active ones
     #[arg(long)]
     withheld: bool,
+    #[command(flatten)]
+    html: Html,
 }
 
 impl List {
     pub(super) fn run(self) -> anyhow::Result<Outcome> {
         let model = files::parse(&self.model, Model::from_ron)?;
+        let title = format!("The chunks of {}", self.model.display());
+        self.html.save(|| Ok(views::chunks::page(title, &model)))?;
         let chunks = model.chunker().chunks().into_iter();
         let (listed, others): (Vec<_>, Vec<_>) =
             chunks.partition(|chunk| chunk.withheld.is_some() == self.withheld);

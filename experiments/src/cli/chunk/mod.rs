@@ -1,7 +1,6 @@
 //! The `chunk` commands.
 
 mod list;
-mod model;
 mod train;
 
 use std::path::PathBuf;
@@ -11,7 +10,7 @@ use rewrite::Verification;
 
 use super::words::Words;
 use super::{Outcome, files};
-use model::Model;
+use crate::chunker::Model;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rewrite::{Chunker, Runaway, Summary, Symbol, WordList, random_word};
 use textfile::{disk, versioned};
 
-use super::model::{Learner, Model};
+use crate::chunker::{Learner, Model};
 use crate::cli::words::parse_rules;
 use crate::cli::{Outcome, Seed, files};
 

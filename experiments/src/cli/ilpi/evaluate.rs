@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use textfile::InputError;
 
 use super::refine::Learning;
-use crate::cli::{Outcome, files};
+use crate::cli::{Html, Outcome, files};
+use crate::views::evaluation;
 use crate::views::scores::{CurvePoint, Scores};
 
 /// A learning curve has this many points at most, each with twice the rows of the last.
@@ -36,6 +37,8 @@ pub struct Evaluate {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    html: Html,
 }
 
 fn parse_folds(text: &str) -> Result<usize, &'static str> {
@@ -51,6 +54,8 @@ impl Evaluate {
         let (problem, params) = self.learning.load()?;
         let scores = self.scores(&problem, &params);
         let scores = scores.map_err(|fault| self.learning.in_table(fault))?;
+        let title = "Refinement, cross-validated".to_owned();
+        self.html.save(|| Ok(evaluation::page(title, &scores)))?;
         match self.json {
             true => files::print(serde_json::to_string_pretty(&scores)? + "\n")?,
             false => files::print(scores)?,

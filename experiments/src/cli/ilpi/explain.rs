@@ -7,7 +7,8 @@ use ilpi::refine::Network;
 use ilpi::{Classes, Compiled, Prediction, Table};
 
 use super::ModelAndTable;
-use crate::cli::{Outcome, files};
+use crate::cli::{Html, Outcome, files};
+use crate::views::relaxation;
 
 /// Say why a row gets its answer: the features kept and dropped, the proof and the rule
 #[derive(Args)]
@@ -20,6 +21,8 @@ pub struct Explain {
     /// The row, counted from 1 below the header
     #[arg(long, value_name = "N")]
     row: NonZeroUsize,
+    #[command(flatten)]
+    html: Html,
 }
 
 impl Explain {
@@ -29,10 +32,17 @@ impl Explain {
         let table = Table::read_row(files::open(&self.inputs.table)?, self.row.get());
         let table = table.map_err(in_table)?;
         let row = table.truths(model.features()).map_err(in_table)?;
-        let row: Vec<_> = row.into_iter().collect();
-        let (prediction, account) = match model.network() {
+        let mut row: Vec<_> = row.into_iter().collect();
+        let widened;
+        let network = match model.network() {
             Network::Crisp(network) => {
-                let (network, row) = with_whole_row(network, &table, row)?;
+                (widened, row) = with_whole_row(network, &table, row)?;
+                Network::Crisp(&widened)
+            }
+            graded => graded,
+        };
+        let (prediction, account) = match network {
+            Network::Crisp(network) => {
                 let explanation = network.explain(&row);
                 (explanation.prediction.clone(), explanation.to_string())
             }
@@ -49,9 +59,13 @@ impl Explain {
             [] => String::new(),
             columns => format!("Missing: {}\n", columns.join(", ")),
         };
-        files::print(format_args!(
-            "Row {number} (line {line}): {answer}\n\n{missing}{account}"
-        ))?;
+        let (title, account) = (
+            format!("Row {number} (line {line}): {answer}"),
+            missing + &account,
+        );
+        self.html
+            .save(|| relaxation::page(&title, &account, network, &row))?;
+        files::print(format_args!("{title}\n\n{account}"))?;
         Ok(prediction
             .holds
             .map_or(Outcome::CheckFailed, |_| Outcome::Done))
