@@ -21,10 +21,10 @@ macro_rules! vectorized {
         let level: fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
         let result = if let Some($simd) = level.as_avx2() {
-            $crate::simd::apart($simd, #[inline(always)] || $body)
+            $crate::simd::apart!($simd, $body)
         } else {
             let $simd = level.as_sse2().expect("x86-64 includes SSE2");
-            $crate::simd::apart($simd, #[inline(always)] || $body)
+            $crate::simd::apart!($simd, $body)
         };
         #[cfg(not(target_arch = "x86_64"))]
         let result = fearless_simd::dispatch!(level, $simd => $body);
@@ -48,9 +48,20 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
-/// Runs an `#[inline(always)]` closure as a function of its own, with `simd`'s instructions.
+/// Evaluates `$body` in a function of its own, where it has the registers to itself.
+macro_rules! apart {
+    ($simd:ident, $body:expr $(,)?) => {
+        $crate::simd::out_of_line(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use apart;
+
 #[inline(never)]
-pub(crate) fn apart<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+pub(crate) fn out_of_line<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
     simd.vectorize(
         #[inline(always)]
         || {

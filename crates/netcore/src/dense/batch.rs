@@ -60,8 +60,7 @@ fn copy_runs(runs: &[&[usize]], outputs: &[f32], mut copies: &mut [f32]) {
 }
 
 impl Slots {
-    /// Equations 1 and 2 for the first `rows`, which are whole groups. Each pass is a function of
-    /// its own, and so has the registers to itself.
+    /// Equations 1 and 2 for the first `rows`, which are whole groups.
     #[inline(always)]
     fn cycle_groups<S: Simd>(&mut self, simd: S, network: &Dense, rows: usize, damping: f32) {
         let outputs = &self.now[..rows * network.blocks * WIDTH];
@@ -69,33 +68,20 @@ impl Slots {
         let (panels, columns) = (&network.panels, sums.as_chunks_mut().0);
         if let Some(triangle) = &network.triangle {
             let gains = triangle.gains.blocks().as_chunks().0;
-            apart(
+            apart!(
                 simd,
-                #[inline(always)]
-                || panels.sum_groups_folded(simd, gains, outputs, columns),
+                panels.sum_groups_folded(simd, gains, outputs, columns),
             );
         } else {
-            apart(
-                simd,
-                #[inline(always)]
-                || panels.sum_groups(simd, outputs, columns),
-            );
+            apart!(simd, panels.sum_groups(simd, outputs, columns),);
         }
         let others = self.drives.blocks().iter().zip(self.now.blocks());
-        apart(
+        apart!(
             simd,
-            #[inline(always)]
-            move || {
-                for (sum, (drive, old)) in sums.iter_mut().zip(others) {
-                    respond(
-                        simd,
-                        load(simd, sum) + load(simd, drive),
-                        load(simd, old),
-                        damping,
-                    )
-                    .store_array(sum);
-                }
-            },
+            for (sum, (drive, old)) in sums.iter_mut().zip(others) {
+                let net = load(simd, sum) + load(simd, drive);
+                respond(simd, net, load(simd, old), damping).store_array(sum);
+            }
         );
         self.advance();
     }

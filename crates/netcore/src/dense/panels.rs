@@ -93,16 +93,15 @@ impl Panels {
     #[inline(always)]
     pub(super) fn sum_groups<S: Simd>(&self, simd: S, outputs: &[f32], sums: &mut [Column]) {
         let panels = self.sources / (PANEL * WIDTH);
+        let rows = outputs.len() / self.sources;
         for panel in 0..panels {
             let weights = self.panel(panel).as_chunks().0;
-            for (outputs, sums) in outputs
-                .chunks_exact(TRIO * self.sources)
-                .zip(sums.chunks_exact_mut(TRIO * panels))
-            {
-                let totals =
-                    two_chains::<S, 2>(simd, weights, split_rows(outputs, self.sources), 0);
+            for first in (0..rows).step_by(TRIO) {
+                let outputs = split_rows(&outputs[first * self.sources..], self.sources);
+                let totals = two_chains::<S, 2>(simd, weights, outputs, 0);
                 for (row, totals) in totals.as_chunks::<PANEL>().0.iter().enumerate() {
-                    sums[row * panels + panel] = [totals[0].to_array(), totals[1].to_array()];
+                    sums[(first + row) * panels + panel] =
+                        [totals[0].to_array(), totals[1].to_array()];
                 }
             }
         }
@@ -118,43 +117,38 @@ impl Panels {
         outputs: &[f32],
         sums: &mut [Column],
     ) {
-        let mut pairs = [[[[0.0; WIDTH]; TRIO * PANEL]; 2]; 4];
-        for (panel, gains_here) in gains.iter().enumerate() {
-            let (near, far) = self.panel(panel).split_at((panel + 1) * PANEL * WIDTH);
-            for (outputs, sums) in outputs
-                .chunks_exact(GROUP * self.sources)
-                .zip(sums.chunks_exact_mut(GROUP * gains.len()))
-            {
-                for (index, weights) in near
-                    .as_chunks()
-                    .0
-                    .chunks_exact((panel + 1) * PANEL)
-                    .enumerate()
-                {
-                    for (outputs, pair) in outputs
-                        .chunks_exact(TRIO * self.sources)
-                        .zip(&mut pairs[index])
-                    {
-                        let rows = split_rows(outputs, self.sources);
-                        let totals =
-                            two_chains::<S, WIDTH>(simd, weights, rows, PAIRED_LANES[index]);
-                        pair.iter_mut().zip(totals).for_each(
-                            #[inline(always)]
-                            |(block, total)| total.store_array(block),
-                        );
+        let (panels, rows) = (gains.len(), outputs.len() / self.sources);
+        let mut pairs = [[[[0.0; WIDTH]; TRIO * PANEL]; GROUP / TRIO]; PAIRED_LANES.len()];
+        for (panel, gains) in gains.iter().enumerate() {
+            let steps = (panel + 1) * PANEL;
+            let (near, far) = self.panel(panel).split_at(steps * WIDTH);
+            for first in (0..rows).step_by(GROUP) {
+                let outputs = &outputs[first * self.sources..];
+                for trio in 0..GROUP / TRIO {
+                    let rows = split_rows(&outputs[trio * TRIO * self.sources..], self.sources);
+                    for (index, (pair, lane)) in pairs.iter_mut().zip(PAIRED_LANES).enumerate() {
+                        let weights = &near.as_chunks().0[index * steps..][..steps];
+                        let totals = two_chains::<S, WIDTH>(simd, weights, rows, lane);
+                        for (total, block) in totals.iter().zip(&mut pair[trio]) {
+                            total.store_array(block);
+                        }
                     }
                 }
-                let mut totals = [splat(simd, 0.0); GROUP * PANEL];
-                for (v, total) in totals.iter_mut().enumerate() {
-                    let [a, b, c, d] = &pairs;
-                    *total = (load(simd, &a.as_flattened()[v]) + load(simd, &b.as_flattened()[v]))
-                        + (load(simd, &c.as_flattened()[v]) + load(simd, &d.as_flattened()[v]));
-                }
-                let totals = one_chain(simd, totals, far, split_rows(outputs, self.sources));
-                let [low, high] = load_all(simd, gains_here);
+                let [a, b, c, d] = &pairs;
+                let low = add(
+                    load_all(simd, a.as_flattened()),
+                    load_all(simd, b.as_flattened()),
+                );
+                let high = add(
+                    load_all(simd, c.as_flattened()),
+                    load_all(simd, d.as_flattened()),
+                );
+                let totals =
+                    one_chain(simd, add(low, high), far, split_rows(outputs, self.sources));
+                let [low, high] = load_all(simd, gains);
                 for (row, totals) in totals.as_chunks::<PANEL>().0.iter().enumerate() {
-                    sums[row * gains.len() + panel] =
-                        [(totals[0] * low).to_array(), (totals[1] * high).to_array()];
+                    let scaled = [(totals[0] * low).to_array(), (totals[1] * high).to_array()];
+                    sums[(first + row) * panels + panel] = scaled;
                 }
             }
         }

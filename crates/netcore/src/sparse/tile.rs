@@ -67,17 +67,12 @@ impl<const V: usize> Tile<V> {
         self.work = 0;
         let clamped = self.inputs.blocks_mut().as_chunks_mut::<V>().0;
         let outputs = self.now.blocks_mut().as_chunks_mut::<V>().0;
-        apart(
+        apart!(
             simd,
-            #[inline(always)]
-            || spread(simd, inputs, rows, &network.input_places, clamped),
+            spread(simd, inputs, rows, &network.input_places, clamped),
         );
         if let Some(starts) = starts {
-            return apart(
-                simd,
-                #[inline(always)]
-                || spread(simd, starts, rows, &network.places, outputs),
-            );
+            return apart!(simd, spread(simd, starts, rows, &network.places, outputs),);
         }
         for (lanes, start) in outputs.iter_mut().zip(&network.starts) {
             *lanes = match *start {
@@ -113,16 +108,14 @@ impl<const V: usize> Tile<V> {
         self.work += due;
         let (motion, changes) = if due == network.units() && size_of_val(&*self.now) > CACHED_BYTES
         {
-            apart(
+            apart!(
                 simd,
-                #[inline(always)]
-                || self.recompute::<S, true>(simd, network, schedule, cycle, due),
+                self.recompute::<S, true>(simd, network, schedule, cycle, due),
             )
         } else {
-            apart(
+            apart!(
                 simd,
-                #[inline(always)]
-                || self.recompute::<S, false>(simd, network, schedule, cycle, due),
+                self.recompute::<S, false>(simd, network, schedule, cycle, due),
             )
         };
         std::mem::swap(&mut self.now, &mut self.before);
