@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 
-use crate::simd::splat;
+use crate::simd::{Block, load, splat};
 
 /// What equation 4 divides a change by while its units are moving.
 const MOVING_DIVISOR: f32 = 1000.0;
@@ -28,11 +28,18 @@ pub(crate) struct Ends<S: Simd> {
 }
 
 impl Hebb {
-    /// Equation 3, for eight links.
+    /// Equation 3 times `openness`: the `learned` parts of eight links after one more cycle.
     #[inline(always)]
-    pub(crate) fn change<S: Simd>(&self, a: Ends<S>, b: Ends<S>) -> f32x8<S> {
+    pub(crate) fn apply<S: Simd>(
+        &self,
+        learned: f32x8<S>,
+        a: Ends<S>,
+        b: Ends<S>,
+        openness: f32x8<S>,
+    ) -> f32x8<S> {
         let together = a.output * (b.output * self.rate);
-        (a.output - b.output).abs().mul_add(-self.decay, together)
+        let change = (a.output - b.output).abs().mul_add(-self.decay, together);
+        change.mul_add(openness, learned)
     }
 
     /// Equation 4, as the factor 1 / D.
@@ -54,4 +61,12 @@ impl Hebb {
         // A speed is never negative, so its bits compare as it does, and off the multipliers' ports.
         b.bitcast::<i32x8<S>>().simd_lt(slack.bitcast::<i32x8<S>>())
     }
+}
+
+/// Holds learned parts within their bounds.
+#[inline(always)]
+pub(crate) fn clip<S: Simd>(learned: f32x8<S>, low: &Block, high: &Block) -> f32x8<S> {
+    learned
+        .max(load(learned.simd, low))
+        .min(load(learned.simd, high))
 }

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::triangle::Square;
 use super::{Dense, Slots};
-use crate::hebb::{Ends, Hebb};
+use crate::hebb::{Ends, Hebb, clip};
 use crate::schedule::{Relaxation, Schedule};
 use crate::simd::{Block, Buffer, WIDTH, load, scale, splat, sum_each, unrolled};
 use crate::wiring::{Plastic, Wiring};
@@ -31,7 +31,7 @@ pub(crate) struct DenseLearner {
     sums: Buffer,
 }
 
-/// For each vector of units, its squares up to the diagonal.
+/// For each vector of units, its squares up to the diagonal; then each unit's link to itself.
 #[derive(Clone, Debug)]
 struct PlasticTriangle {
     learned: Buffer,
@@ -46,24 +46,32 @@ impl DenseLearner {
     /// Whether the plastic links of `wiring` fill enough of a symmetric matrix.
     pub(crate) fn suits(wiring: &Wiring) -> bool {
         let (units, plastic) = (wiring.units.len(), &wiring.plastic);
-        let fits = |link: &Plastic| link.symmetric && link.from != link.to;
         !plastic.is_empty()
             && plastic.len() * PLASTIC_SHARE >= units.saturating_mul(units)
-            && plastic.iter().all(fits)
+            && plastic.iter().all(|link| link.symmetric)
     }
 
     pub(crate) fn new(wiring: &Wiring) -> Self {
         let fixed = Dense::new(wiring, wiring.links.iter().copied());
         let (units, plastic) = (wiring.units.len(), &wiring.plastic);
         let squares_before = |strip: usize| strip * (strip + 1) / 2;
+        let (padded, squares) = (
+            units.next_multiple_of(WIDTH),
+            squares_before(units.div_ceil(WIDTH)),
+        );
+        let own = squares * WIDTH * WIDTH;
         let places = plastic.iter().map(|link| {
             let (row, column) = (link.from.max(link.to), link.from.min(link.to));
             let square = squares_before(row / WIDTH) + column / WIDTH;
-            (square * WIDTH + row % WIDTH) * WIDTH + column % WIDTH
+            if row == column {
+                own + row
+            } else {
+                (square * WIDTH + row % WIDTH) * WIDTH + column % WIDTH
+            }
         });
         let places: Vec<_> = places.collect();
         let triangle = |value: fn(&Plastic) -> f32| {
-            let mut values = Buffer::zeros(squares_before(units.div_ceil(WIDTH)) * WIDTH * WIDTH);
+            let mut values = Buffer::zeros(own + padded);
             places
                 .iter()
                 .zip(plastic)
@@ -78,7 +86,9 @@ impl DenseLearner {
                 learned: triangle(|link| link.learned),
                 low: triangle(|link| link.low),
                 high: triangle(|link| link.high),
-                clipped: plastic.len() < units * (units - 1) / 2 || plastic.iter().any(bounded),
+                clipped: plastic.iter().filter(|link| link.from != link.to).count()
+                    < units * (units - 1) / 2
+                    || plastic.iter().any(bounded),
             },
             gains: wiring.units.iter().map(|unit| unit.scaled(1.0)).collect(),
             speeds: Buffer::zeros(units),
@@ -100,7 +110,7 @@ impl DenseLearner {
         self.slots.outputs(&self.fixed, 0)
     }
 
-    /// Runs on from the cycle after `cycle` until the stop test says so. With an `input`, starts afresh.
+    /// Runs on from `cycle` until the stop test says so. With an `input`, starts afresh.
     #[inline(always)]
     pub(crate) fn run<S: Simd>(
         &mut self,
@@ -173,7 +183,23 @@ impl PlasticTriangle {
     ) {
         let rule = *rule;
         let (outputs, speeds) = (&outputs[..sums.len()], &speeds[..sums.len()]);
-        let learned: &mut [Square] = self.learned.blocks_mut().as_chunks_mut().0;
+        let first_own = self.learned.blocks().len() - sums.len();
+        let (learned, own) = self.learned.blocks_mut().split_at_mut(first_own);
+        let learned: &mut [Square] = learned.as_chunks_mut().0;
+        for (block, (own, sum)) in own.iter_mut().zip(&mut *sums).enumerate() {
+            let ends = Ends {
+                output: load(simd, &outputs[block]),
+                speed: load(simd, &speeds[block]),
+            };
+            let free = rule.apply(load(simd, own), ends, ends, rule.openness(simd, ends, ends));
+            let weights = clip(
+                free,
+                &self.low.blocks()[first_own + block],
+                &self.high.blocks()[first_own + block],
+            );
+            weights.store_array(own);
+            (weights * ends.output).store_array(sum);
+        }
         let low: &[Square] = &self.low.blocks().as_chunks().0[..learned.len()];
         let high: &[Square] = &self.high.blocks().as_chunks().0[..learned.len()];
         let mut square = 0;
@@ -185,7 +211,7 @@ impl PlasticTriangle {
                 speeds: speeds[strip],
                 across: [splat(simd, 0.0); WIDTH],
             };
-            sums[strip] = [0.0; WIDTH];
+
             let unclipped = if self.clipped { 0 } else { strip };
             for block in 0..unclipped {
                 rows.visit(
@@ -247,14 +273,9 @@ impl<S: Simd, const GATED: bool> Strip<S, GATED> {
             } else {
                 splat(simd, 1.0)
             };
-            let mut weights = self
-                .rule
-                .change(own, others)
-                .mul_add(openness, load(simd, learned));
+            let mut weights = self.rule.apply(load(simd, learned), own, others, openness);
             if let Some([low, high]) = bounds {
-                weights = weights
-                    .max(load(simd, &low[row]))
-                    .min(load(simd, &high[row]));
+                weights = clip(weights, &low[row], &high[row]);
             }
             weights.store_array(learned);
             self.across[row] = weights.mul_add(others.output, self.across[row]);

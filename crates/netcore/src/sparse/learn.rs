@@ -2,28 +2,112 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::{Sparse, Tile};
-use crate::hebb::{Ends, Hebb};
+use super::lists::Lists;
+use super::{Hearers, Sparse, Term, Tile};
+use crate::hebb::{Ends, Hebb, clip};
 use crate::schedule::{Relaxation, Schedule};
-use crate::simd::{Buffer, WIDTH, load, set_bits};
-use crate::wiring::Wiring;
+use crate::simd::{Block, WIDTH, load};
+use crate::wiring::{Plastic, Wiring};
 
-/// One direction of a plastic link.
-#[derive(Clone, Copy, Debug)]
+/// One direction of eight plastic links.
+#[derive(Clone, Debug, PartialEq)]
 struct Direction {
-    place: u32,
-    /// Its number among the network's terms.
-    term: u32,
-    /// The term's weight is `fixed` + `gain` × the learned part.
-    fixed: f32,
-    gain: f32,
+    /// Their numbers among the network's terms.
+    terms: [u32; WIDTH],
+    /// A term's weight is `fixed` + `gain` × the learned part.
+    fixed: Block,
+    gain: Block,
 }
 
-/// A plastic link. One that runs one way has the same direction twice.
-#[derive(Clone, Copy, Debug)]
-struct Synapse {
-    ends: [u32; 2],
-    directions: [Direction; 2],
+/// Eight plastic links.
+#[derive(Clone, Debug)]
+struct Bundle {
+    /// The places of their two ends.
+    ends: [[u32; WIDTH]; 2],
+    learned: Block,
+    low: Block,
+    high: Block,
+    forward: Direction,
+    /// `None` if all run one way. Otherwise those that do have their one direction here again.
+    backward: Option<Direction>,
+}
+
+impl Bundle {
+    /// Fewer than eight `links` are made up with copies of the last, which learn as it does.
+    fn new(network: &Sparse, wiring: &Wiring, links: &[Plastic]) -> Self {
+        let links: [Plastic; WIDTH] = std::array::from_fn(|lane| links[lane.min(links.len() - 1)]);
+        let direction = |ends: [(usize, usize); WIDTH]| {
+            let terms = ends.map(|(from, to)| network.term_of(from, to));
+            let fixed = terms.map(|term| network.terms[term as usize].weight);
+            Direction {
+                terms,
+                fixed,
+                gain: ends.map(|(_, to)| wiring.units[to].scaled(1.0)),
+            }
+        };
+        let forward = direction(links.map(|link| (link.from, link.to)));
+        let back = |link: Plastic| {
+            if link.symmetric {
+                (link.to, link.from)
+            } else {
+                (link.from, link.to)
+            }
+        };
+        Self {
+            ends: [links.map(|link| link.from), links.map(|link| link.to)]
+                .map(|units| units.map(|unit| network.places[unit])),
+            learned: links.map(|link| link.learned),
+            low: links.map(|link| link.low),
+            high: links.map(|link| link.high),
+            backward: Some(direction(links.map(back))).filter(|backward| *backward != forward),
+            forward,
+        }
+    }
+
+    /// Carries the learned parts into the network's `terms`.
+    #[inline(always)]
+    fn install(&self, terms: &mut [Term]) {
+        for direction in [&self.forward].into_iter().chain(&self.backward) {
+            for lane in 0..WIDTH {
+                let weight = direction.fixed[lane] + direction.gain[lane] * self.learned[lane];
+                terms[direction.terms[lane] as usize].weight = weight;
+            }
+        }
+    }
+
+    /// Learns from the cycle that `tile` has just run. Says whether anything changed.
+    #[inline(always)]
+    fn learn<S: Simd>(&mut self, simd: S, rule: &Hebb, tile: &Tile<1>) -> bool {
+        let (a, b) = (
+            read_ends(simd, tile, &self.ends[0]),
+            read_ends(simd, tile, &self.ends[1]),
+        );
+        let old = load(simd, &self.learned);
+        let free = rule.apply(old, a, b, rule.openness(simd, a, b));
+        let new = clip(free, &self.low, &self.high);
+        new.store_array(&mut self.learned);
+        new.simd_eq(old).any_false()
+    }
+}
+
+#[inline(always)]
+fn read_ends<S: Simd>(simd: S, tile: &Tile<1>, places: &[u32; WIDTH]) -> Ends<S> {
+    let now = tile.now.blocks();
+    let before = &tile.before.blocks()[..now.len()];
+    let output = f32x8::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| now[places[lane] as usize][0],
+    );
+    let earlier = f32x8::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| before[places[lane] as usize][0],
+    );
+    Ends {
+        output,
+        speed: (output - earlier).abs(),
+    }
 }
 
 /// A sparse network whose plastic links learn as one row relaxes.
@@ -32,73 +116,52 @@ pub(crate) struct SparseLearner {
     network: Sparse,
     tile: Tile<1>,
     outputs: Vec<f32>,
-    links: Vec<Synapse>,
-    learned: Buffer,
-    low: Buffer,
-    high: Buffer,
+    links: usize,
+    bundles: Vec<Bundle>,
+    /// The places that hear each bundle.
+    hearers: Lists<Hearers>,
 }
 
 impl SparseLearner {
     pub(crate) fn new(wiring: &Wiring) -> Self {
-        let plastic = wiring.plastic.iter();
-        let places = plastic.clone().map(|link| link.weighing(0.0));
-        let network = Sparse::new(wiring, wiring.links.iter().copied().chain(places));
-        let direction = |from: usize, to: usize| {
-            let term = network.term_of(from, to);
-            let fixed = network.terms[term as usize].weight;
-            Direction {
-                place: network.places[to],
-                term,
-                fixed,
-                gain: wiring.units[to].scaled(1.0),
-            }
-        };
-        let links = plastic.clone().map(|link| {
-            let forward = direction(link.from, link.to);
-            let back = if link.symmetric {
-                direction(link.to, link.from)
-            } else {
-                forward
-            };
-            Synapse {
-                ends: [network.places[link.from], forward.place],
-                directions: [forward, back],
-            }
+        let plastic = wiring.plastic.iter().map(|link| link.weighing(0.0));
+        let mut network = Sparse::new(wiring, wiring.links.iter().copied().chain(plastic.clone()));
+        let bundles = wiring
+            .plastic
+            .chunks(WIDTH)
+            .map(|links| Bundle::new(&network, wiring, links));
+        let bundles: Vec<_> = bundles.collect();
+        bundles
+            .iter()
+            .for_each(|bundle| bundle.install(&mut network.terms));
+        let places = &network.places;
+        let heard = plastic.enumerate().flat_map(|(index, link)| {
+            link.directions()
+                .map(move |(_, to)| (index / WIDTH, places[to] as usize))
         });
-        let mut learner = Self {
-            links: links.collect(),
-            learned: plastic.clone().map(|link| link.learned).collect(),
-            low: plastic.clone().map(|link| link.low).collect(),
-            high: plastic.map(|link| link.high).collect(),
+        Self {
+            hearers: Hearers::lists(bundles.len(), heard),
             tile: Tile::default(),
             outputs: vec![0.0; wiring.units.len()],
+            links: wiring.plastic.len(),
+            bundles,
             network,
-        };
-
-        (0..learner.links.len()).for_each(|link| learner.install(link));
-        learner
+        }
     }
 
     pub(crate) fn learned(&self) -> Vec<f32> {
-        self.learned[..self.links.len()].to_vec()
+        self.bundles
+            .iter()
+            .flat_map(|bundle| bundle.learned)
+            .take(self.links)
+            .collect()
     }
 
     pub(crate) fn outputs(&self) -> &[f32] {
         &self.outputs
     }
 
-    /// Carries a link's learned part into the network.
-    #[inline(always)]
-    fn install(&mut self, link: usize) {
-        for Direction {
-            term, fixed, gain, ..
-        } in self.links[link].directions
-        {
-            self.network.terms[term as usize].weight = fixed + gain * self.learned[link];
-        }
-    }
-
-    /// Runs on from the cycle after `cycle` until the stop test says so. With an `input`, starts afresh.
+    /// Runs on from `cycle` until the stop test says so. With an `input`, starts afresh.
     #[inline(always)]
     pub(crate) fn run<S: Simd>(
         &mut self,
@@ -108,61 +171,29 @@ impl SparseLearner {
         rule: &Hebb,
         mut cycle: u32,
     ) -> Relaxation {
+        let Self {
+            network,
+            tile,
+            outputs,
+            ..
+        } = self;
         if let Some(input) = input {
-            self.tile.begin(simd, &self.network, input, None, &[0]);
+            tile.begin(simd, network, input, None, &[0]);
         }
         loop {
             cycle += 1;
-            if let Some(end) = self.cycle(simd, schedule, rule, cycle) {
-                self.outputs.clear();
-                self.tile.read_first(&self.network, &mut self.outputs);
-                return end;
-            }
-        }
-    }
-
-    /// One cycle, then what it teaches, then the stop test.
-    #[inline(always)]
-    fn cycle<S: Simd>(
-        &mut self,
-        simd: S,
-        schedule: &Schedule,
-        rule: &Hebb,
-        cycle: u32,
-    ) -> Option<Relaxation> {
-        let motion = self.tile.cycle(simd, &self.network, schedule, cycle);
-        for block in 0..self.learned.blocks().len() {
-            let old = load(simd, &self.learned.blocks()[block]);
-            let (a, b) = (self.ends(simd, block, 0), self.ends(simd, block, 1));
-            let new = rule
-                .change(a, b)
-                .mul_add(rule.openness(simd, a, b), old)
-                .max(load(simd, &self.low.blocks()[block]))
-                .min(load(simd, &self.high.blocks()[block]));
-            new.store_array(&mut self.learned.blocks_mut()[block]);
-            for lane in set_bits((!new.simd_eq(old)).to_bitmask()) {
-                let link = block * WIDTH + lane;
-                self.install(link);
-                for direction in self.links[link].directions {
-                    self.tile.wake(direction.place);
+            let motion = tile.cycle(simd, network, schedule, cycle);
+            for (index, bundle) in self.bundles.iter_mut().enumerate() {
+                if bundle.learn(simd, rule, tile) {
+                    bundle.install(&mut network.terms);
+                    Hearers::mark(self.hearers.of(index), &mut tile.stale);
                 }
             }
-        }
-        self.tile
-            .verdict(&self.network, schedule, cycle, &motion, 0)
-    }
-
-    #[inline(always)]
-    fn ends<S: Simd>(&self, simd: S, block: usize, end: usize) -> Ends<S> {
-        let (mut now, mut before) = ([0.0; WIDTH], [0.0; WIDTH]);
-        for (lane, link) in self.links[block * WIDTH..].iter().take(WIDTH).enumerate() {
-            now[lane] = self.tile.now[link.ends[end] as usize * WIDTH];
-            before[lane] = self.tile.before[link.ends[end] as usize * WIDTH];
-        }
-        let output: f32x8<S> = load(simd, &now);
-        Ends {
-            output,
-            speed: (output - load(simd, &before)).abs(),
+            if let Some(end) = tile.verdict(network, schedule, cycle, &motion, 0) {
+                outputs.clear();
+                tile.read_first(network, outputs);
+                return end;
+            }
         }
     }
 }

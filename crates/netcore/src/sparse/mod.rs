@@ -62,6 +62,29 @@ struct Hearers {
     bits: u32,
 }
 
+impl Hearers {
+    /// A list for each of so many `sources`, from pairs of a source and a place that hears it.
+    fn lists(sources: usize, heard: impl Iterator<Item = (usize, usize)> + Clone) -> Lists<Self> {
+        let alone = |place: usize| Self {
+            word: (place / WORD) as u32,
+            bits: 1 << (place % WORD),
+        };
+        let together = |_, alike: &[Self]| Self {
+            word: alike[0].word,
+            bits: alike.iter().fold(0, |bits, hearer| bits | hearer.bits),
+        };
+        let lists = Lists::new(sources, heard.map(|(source, place)| (source, alone(place))));
+        lists.merged(|hearer| hearer.word, together)
+    }
+
+    #[inline(always)]
+    fn mark(list: &[Self], stale: &mut [u32]) {
+        for hearers in list {
+            stale[hearers.word as usize] |= hearers.bits;
+        }
+    }
+}
+
 /// A network as compressed rows, each at its own unit's scale.
 #[derive(Clone, Debug)]
 pub(crate) struct Sparse {
@@ -175,18 +198,8 @@ fn number_in_order(count: usize, order: impl Iterator<Item = usize>) -> Vec<u32>
 
 fn hearers(rows: &[Row], terms: &[Term]) -> Lists<Hearers> {
     let heard = rows.iter().enumerate().flat_map(|(place, row)| {
-        let hearer = Hearers {
-            word: (place / WORD) as u32,
-            bits: 1 << (place % WORD),
-        };
         let sources = terms[row.links()].iter().map(|term| term.source as usize);
-        sources.chain([place]).map(move |source| (source, hearer))
+        sources.chain([place]).map(move |source| (source, place))
     });
-    Lists::new(rows.len(), heard).merged(
-        |hearer| hearer.word,
-        |_, alike| Hearers {
-            word: alike[0].word,
-            bits: alike.iter().fold(0, |bits, hearer| bits | hearer.bits),
-        },
-    )
+    Hearers::lists(rows.len(), heard)
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
-use super::{Sparse, Term, WORD};
+use super::{Hearers, Sparse, Term, WORD};
 use crate::network::Share;
 use crate::schedule::{Motion, Relaxation, Schedule};
 use crate::sigmoid::respond_all;
@@ -32,7 +32,7 @@ pub(crate) struct Tile<const V: usize> {
     pub(super) before: Buffer,
     inputs: Buffer,
     /// A bit for each place that the next cycle must recompute.
-    stale: Vec<u32>,
+    pub(super) stale: Vec<u32>,
     /// Room to list the places that a cycle recomputes, and then those that it changed.
     agenda: Vec<u32>,
     /// The units recomputed since the start.
@@ -82,12 +82,6 @@ impl<const V: usize> Tile<V> {
         }
     }
 
-    /// Has the next cycle recompute `place`.
-    #[inline(always)]
-    pub(super) fn wake(&mut self, place: u32) {
-        self.stale[place as usize / WORD] |= 1 << (place as usize % WORD);
-    }
-
     /// Equations 1 and 2 for every unit at once.
     #[inline(always)]
     pub(crate) fn cycle<S: Simd>(
@@ -123,9 +117,7 @@ impl<const V: usize> Tile<V> {
             self.stale.fill(u32::MAX);
         } else {
             for &place in &self.agenda[..changes] {
-                for hearers in network.hearers.of(place as usize) {
-                    self.stale[hearers.word as usize] |= hearers.bits;
-                }
+                Hearers::mark(network.hearers.of(place as usize), &mut self.stale);
             }
         }
         motion

@@ -20,8 +20,9 @@ enum Pairs {
 }
 
 fn add_plastic(wiring: &mut Wiring, pairs: Pairs, random: &mut Generator) {
+    let with_self: bool = random.random();
     for a in 0..wiring.units.len() {
-        for b in 0..a + usize::from(pairs == Pairs::Listed) {
+        for b in 0..a + usize::from(with_self) {
             let free = Plastic {
                 learned: random.random_range(-0.05..0.05),
 
