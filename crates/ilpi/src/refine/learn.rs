@@ -110,6 +110,7 @@ impl Lesson<'_> {
         let rows: Vec<usize> = (0..self.labels.len()).collect();
         let changes = Trainer::new(&plasticity, &self.inputs, style).train(
             seeded,
+            1.0,
             &rows,
             &self.labels,
             random,
@@ -124,35 +125,57 @@ impl Lesson<'_> {
         )
     }
 
-    /// The mean of networks that each learn from all folds but one, and are scored on that one.
+    /// Trains at each of the freedoms, and blends the weights by how well each does.
     fn graded(&self, random: &mut Generator) -> (f64, Learned) {
-        let (draft, style) = (&self.original, &self.params.graded);
-        let plasticity = self.plasticity(draft, style);
+        let Params {
+            graded: style,
+            freedoms,
+            ..
+        } = self.params;
+        let plasticity = self.plasticity(&self.original, style);
         let mut trainer = Trainer::new(&plasticity, &self.inputs, style);
         let rows: Vec<usize> = (0..self.labels.len()).collect();
-        let seeded = plasticity.seeded(&self.inputs, &rows, random);
+        let start = plasticity.seeded(&self.inputs, &rows, random);
         let folds = Split::folds_of(&self.labels, self.params.folds, random);
-        let (mut mean, mut score) = (vec![0.0; seeded.len()], self.params.graded_handicap);
-        for Split { training, held_out } in &folds {
+        let train = |&freedom| self.cross_train(&mut trainer, &start, freedom, &folds, random);
+        let trained: Vec<(f64, Vec<f32>)> = freedoms.iter().map(train).collect();
+
+        let best = trained.iter().map(|each| each.0).fold(f64::MAX, f64::min);
+        let merit = |score: f64| ((best - score) / self.params.blending).exp() as f32;
+        let total: f32 = trained.iter().map(|each| merit(each.0)).sum();
+        let mut blend = vec![0.0; start.len()];
+        for (score, changes) in &trained {
+            add(&mut blend, merit(*score) / total, changes);
+        }
+        let learned = Learned::Graded(plasticity.net(&blend), plasticity.layout);
+        (best + self.params.graded_handicap, learned)
+    }
+
+    /// The score and the mean of networks that each learn from all folds but the one that scores it.
+    fn cross_train(
+        &self,
+        trainer: &mut Trainer,
+        start: &[f32],
+        freedom: f32,
+        folds: &[Split],
+        random: &mut Generator,
+    ) -> (f64, Vec<f32>) {
+        let (mut score, mut mean) = (0.0, vec![0.0; start.len()]);
+        for Split { training, held_out } in folds {
             // A lone row has no others to be judged by.
             let training = if training.is_empty() {
                 held_out
             } else {
                 training
             };
-            let changes = trainer.train(seeded.clone(), training, &self.labels, random);
+            let changes = trainer.train(start.to_vec(), freedom, training, &self.labels, random);
             let answers = trainer.answers(&changes, held_out);
-            let labels = held_out.iter().map(|&row| self.labels[row]);
-            score += (answers.rows().into_iter().zip(labels))
-                .map(|(outputs, label)| self.surprise(outputs, label))
-                .sum::<f64>();
-            let shares = mean.iter_mut().zip(changes);
-            shares.for_each(|(mean, change)| *mean += change / folds.len() as f32);
+            for (outputs, &row) in answers.rows().into_iter().zip(held_out) {
+                score += self.surprise(outputs, self.labels[row]);
+            }
+            add(&mut mean, (folds.len() as f32).recip(), &changes);
         }
-        (
-            score,
-            Learned::Graded(plasticity.net(&mean), plasticity.layout),
-        )
+        (score, mean)
     }
 
     /// The cost of `label` in nats, when each output gives its class's odds against the rest.
@@ -166,6 +189,11 @@ impl Lesson<'_> {
         let noise = f64::from(self.params.graded.label_noise);
         -((1.0 - noise) * share + noise / self.classes as f64).ln()
     }
+}
+
+fn add(sums: &mut [f32], share: f32, values: &[f32]) {
+    let pairs = sums.iter_mut().zip(values);
+    pairs.for_each(|(sum, value)| *sum += share * value);
 }
 
 /// The rows of each class.

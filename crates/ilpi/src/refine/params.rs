@@ -18,9 +18,14 @@ pub struct Params {
     /// The folds in which the graded network is trained and scored. Default 4; with 0 the result
     /// is always crisp.
     pub folds: usize,
+    /// The factors on the leeway of its links from inputs, from trusting the theory to doubting
+    /// it. It is trained with each. Default 0.5 and 1.6.
+    pub freedoms: Vec<f32>,
+    /// A freedom that scores this many nats worse than the best has 1/e of its say. Default 2.
+    pub blending: f64,
     /// The most rounds of learning and editing. Default 8; with 0 no clause is edited.
     pub rounds: usize,
-    /// The conditions that each unit may propose in a round. Default 12.
+    /// The conditions that each unit may propose in a round. Default 20.
     pub hints: usize,
     /// The weight of an edit's cost against the rows that it mends. Default 0.8.
     pub caution: f64,
@@ -74,18 +79,18 @@ impl Default for Params {
         Self {
             graded: Style {
                 sharpness: 8.0,
-                spread: 1.0,
-                reach: 0.25,
+                spread: 1.5,
+                reach: 0.5,
                 spares: 0,
                 steps: 25,
                 rate: 0.5,
                 nudge: 0.1,
                 label_noise: 0.01,
                 sparsity: 0.15,
-                stated: 0.6,
+                stated: 0.5,
                 added: 0.3,
-                shortcut: 2.4,
-                salience: 1.3,
+                shortcut: 1.5,
+                salience: 1.0,
                 gain: 0.5,
                 bias: 2.0,
             },
@@ -108,8 +113,10 @@ impl Default for Params {
             },
             feedback: 0.02,
             folds: 4,
+            freedoms: vec![0.5, 1.6],
+            blending: 2.0,
             rounds: 8,
-            hints: 12,
+            hints: 20,
             caution: 0.8,
             loyalty: 3.0,
             graded_handicap: 2.0,
@@ -124,6 +131,11 @@ impl Params {
         if self.folds != 0 {
             check_range("folds", self.folds, 2..=100)?;
         }
+        check_range("freedoms", self.freedoms.len(), 1..=100)?;
+        for &freedom in &self.freedoms {
+            check_range("freedoms", freedom, 0.0..=100.0)?;
+        }
+        check_range("blending", self.blending, 0.001..=1e9)?;
         check_range("rounds", self.rounds, 0..=1000)?;
         check_range("hints", self.hints, 0..=200)?;
         check_range("caution", self.caution, 0.01..=100.0)?;

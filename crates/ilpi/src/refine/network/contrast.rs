@@ -67,15 +67,19 @@ impl<'a> Trainer<'a> {
         }
     }
 
-    /// Goes on from `changes`, learning the `labels` of `rows`.
+    /// Goes on from `changes`, learning the `labels` of `rows`. `freedom` scales the leeway of
+    /// the links from inputs.
     pub fn train(
         &mut self,
         mut changes: Values,
+        freedom: f32,
         rows: &[usize],
         labels: &[usize],
         random: &mut Generator,
     ) -> Values {
-        let leeways = self.plasticity.leeways(&self.salience(rows, labels));
+        let leeways = self
+            .plasticity
+            .leeways(&self.salience(rows, labels), freedom);
         let batches = rows.len().div_ceil(BATCH);
         let steps = (self.style.steps as f32 * (batches as f32).sqrt()) as usize;
         let (mut rows, mut pushes) = (rows.to_vec(), Values::new());

@@ -125,13 +125,15 @@ impl Plasticity {
         }
     }
 
-    /// The leeway of each value. That of a link from an input is widened by the input's
+    /// The leeway of each value. That of a link from an input is scaled by `freedom`, and
+    /// widened by the input's
     /// `salience` (inputs × goals) for the unit's own class or, in a hidden unit, for any.
-    pub(super) fn leeways(&self, salience: &Array2<f32>) -> Values {
+    pub(super) fn leeways(&self, salience: &Array2<f32>, freedom: f32) -> Values {
         let mut leeways = self.leeways.clone();
         for (row, salience) in leeways.chunks_exact_mut(self.units()).zip(salience.rows()) {
             let most = salience.iter().copied().fold(0.0, f32::max);
-            row.iter_mut().for_each(|leeway| *leeway *= 1.0 + most);
+            row.iter_mut()
+                .for_each(|leeway| *leeway *= freedom * (1.0 + most));
             for (&output, own) in self.layout.net.outputs.iter().zip(salience) {
                 row[output] *= (1.0 + own) / (1.0 + most);
             }
