@@ -24,6 +24,13 @@ pub const FILES: BuiltIns = embed![
     "cups.csv",
     // Katz's Table 1
     // Touretzky and Elvgren (1990): backpropagation
+    "bp.r1r2.ron",
+    "bp.r1r2r3.ron",
+    "bp.arbitrary.ron",
+    "bp.fade.ron",
+    "bp.unchanged.ron",
+    "successor.rules",
+    "reversal.rules",
     "table1.csv",
     // Touretzky and Elvgren (1990): competitive learning, and the two compared
     "competitive.rules.ron",

@@ -12,3 +12,5 @@ pub const MAX_REGIONS: usize = 50_000;
 pub const MAX_STEPS: usize = 32;
 /// The most chunks, formed or not, of which a model keeps a record.
 pub const MAX_RECORDS: usize = 20_000;
+/// As printed, the firings after one shift past which an unsound one is taken for a loop.
+pub const TRUSTED_FIRINGS: usize = 32;

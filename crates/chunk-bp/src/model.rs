@@ -3,12 +3,12 @@
 use netcore::random::stream;
 use rewrite::{
     Change, ChunkInfo, Chunker, Engine, Mode, Reach, Rewriter, RuleSet, Runaway, StringBuffer,
-    Symbol, Verification,
+    Symbol, Verification, View,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::ledger::Ledger;
-use crate::limits::MAX_WEIGHTS;
+use crate::limits::{MAX_WEIGHTS, TRUSTED_FIRINGS};
 use crate::memo::Memo;
 use crate::network::{Network, Trainee};
 
@@ -150,6 +150,27 @@ impl Model {
             behind: self.windows.width,
             ahead: 0,
         }
+    }
+
+    /// What a firing counts for against the loop guard, after `earlier` ones in its presentation.
+    ///
+    /// As printed, a network may loop where the rules don't. It is stopped at the first unsound
+    /// firing of a long run, and not many thousands later.
+    pub(crate) fn charge(&self, earlier: usize, view: View<'_>, change: &Change) -> usize {
+        let is_suspect = earlier >= TRUSTED_FIRINGS && !self.params().is_exact();
+        if is_suspect && self.explain_view(view, change).is_none() {
+            usize::MAX
+        } else {
+            1
+        }
+    }
+
+    #[cold]
+    pub(crate) fn explain_view(&self, view: View<'_>, change: &Change) -> Option<Vec<Step>> {
+        let mut window = Vec::new();
+        self.windows
+            .read(&view.symbols[..view.end], view.offset == 0, &mut window);
+        self.explain(&window, change)
     }
 
     /// The base firings that `change` amounts to in `window`, unless it is unsound there.

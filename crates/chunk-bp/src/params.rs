@@ -1,9 +1,10 @@
 //! The chunker's parameters.
 
 use netcore::{ParamError, Setting, check_range};
-use rewrite::RuleSet;
+use rewrite::{Mode, RuleSet};
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::limits::{MAX_HIDDEN, MAX_WINDOW};
 
 /// How the network is built and trained.
@@ -116,6 +117,18 @@ impl Params {
             });
         }
         Ok(())
+    }
+
+    /// Refuses values out of range, and those that cannot serve for `rules`.
+    pub fn check_for(&self, rules: &RuleSet) -> Result<(), ParamError> {
+        self.check()?;
+        if rules.mode() != Mode::Stream {
+            return Err(ParamError {
+                field: "rules",
+                cause: format!("are a cascade, but {}", Error::Cascade),
+            });
+        }
+        self.window_for(rules).map(drop)
     }
 
     pub(crate) fn is_exact(&self) -> bool {

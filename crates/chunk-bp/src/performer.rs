@@ -18,6 +18,8 @@ pub(crate) struct Performer<'a> {
 struct Responder<'a> {
     model: &'a Model,
     memo: Memo,
+    /// The firings of this presentation.
+    firings: usize,
     /// Made for the first trace. No one unit stands for a rule, so a firing is named by what it does.
     names: Option<Names<'a>>,
     meanings: IndexSet<Option<Vec<Step>>>,
@@ -34,6 +36,7 @@ impl<'a> Performer<'a> {
                     Default::default(),
                 )
             }),
+            firings: 0,
             names: None,
             meanings: IndexSet::new(),
         };
@@ -53,6 +56,7 @@ impl Rewriter for Performer<'_> {
         if trace.is_some() && self.units.names.is_none() {
             self.units.names = Some(Names::new(self.units.model));
         }
+        self.units.firings = 0;
         self.buffer.run(&mut self.units, word, trace)
     }
 
@@ -79,15 +83,23 @@ impl Units for Responder<'_> {
         let (_, change) = self.memo.respond(&model.windows, seen, last)?;
         let mut unit = 0;
         if self.names.is_some() {
-            let mut window = Vec::new();
-            model.windows.read(seen, last, &mut window);
-            unit = self.meanings.insert_full(model.explain(&window, change)).0;
+            unit = self
+                .meanings
+                .insert_full(model.explain_view(view, change))
+                .0;
         }
+        let steps = model.charge(self.firings, view, change);
+        self.firings += 1;
         Some(Firing {
             unit,
             end: view.end,
             change,
-            steps: 1,
+            steps,
         })
+    }
+
+    #[inline]
+    fn settled(&mut self) {
+        self.firings = 0;
     }
 }

@@ -84,12 +84,13 @@ impl Units for Practice<'_> {
         if !look.change.apply(symbols) {
             return None;
         }
+        let steps = self.model.charge(firings.len(), view, &look.change);
         firings.push(look.clone());
         Some(Firing {
             unit: 0,
             end: view.end,
             change: &look.change,
-            steps: 1,
+            steps,
         })
     }
 

@@ -10,24 +10,28 @@ use study::{Metric, Trial, TrialError};
 /// Which chunker learns, and with what parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Learner {
+    Backprop(chunk_bp::Params),
     Competitive(chunk_competitive::Params),
 }
 
 /// A model of either kind.
 #[derive(Clone)]
 pub enum Network {
+    Backprop(Box<chunk_bp::Model>),
     Competitive(Box<chunk_competitive::Model>),
 }
 
 impl Learner {
     pub fn setting(&self) -> Setting {
         match self {
+            Self::Backprop(params) => params.setting,
             Self::Competitive(params) => params.setting,
         }
     }
 
     pub fn check(&self, rules: &RuleSet) -> Result<(), ParamError> {
         match self {
+            Self::Backprop(params) => params.check_for(rules),
             Self::Competitive(params) => params.check_for(rules.mode()),
         }
     }
@@ -35,6 +39,9 @@ impl Learner {
     pub fn network(&self, rules: &RuleSet, trial: &Trial) -> Result<Network, TrialError> {
         let seed = trial.stream("network").random();
         Ok(match self {
+            Self::Backprop(params) => {
+                Network::Backprop(chunk_bp::Model::new(rules.clone(), params.clone(), seed)?.into())
+            }
             Self::Competitive(params) => {
                 let model = chunk_competitive::Model::new(rules.clone(), params.clone(), seed)?;
                 Network::Competitive(model.into())
@@ -44,6 +51,10 @@ impl Learner {
 
     pub fn metrics(&self) -> Vec<Metric> {
         match self {
+            Self::Backprop(_) => vec![
+                Metric::amount("replacements", "Times that β replaced α"),
+                Metric::amount("recruited", "Hidden units recruited"),
+            ],
             Self::Competitive(_) => vec![
                 Metric::amount("base.units", "Active base units"),
                 Metric::yes_no(
@@ -62,12 +73,14 @@ impl Learner {
 impl Network {
     pub fn chunker(&self) -> &dyn Chunker {
         match self {
+            Self::Backprop(model) => &**model,
             Self::Competitive(model) => &**model,
         }
     }
 
     pub fn chunker_mut(&mut self) -> &mut dyn Chunker {
         match self {
+            Self::Backprop(model) => &mut **model,
             Self::Competitive(model) => &mut **model,
         }
     }
@@ -77,6 +90,14 @@ impl Network {
         match (before, self) {
             (Self::Competitive(before), Self::Competitive(after)) => {
                 competitive(before, after, trial)
+            }
+            (_, Self::Backprop(after)) => {
+                trial.record("replacements", after.replacements() as f64);
+                trial.record("recruited", after.recruited_units() as f64);
+                Ok(())
+            }
+            (Self::Backprop(_), Self::Competitive(_)) => {
+                unreachable!("training keeps a network's kind")
             }
         }
     }

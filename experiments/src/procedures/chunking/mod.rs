@@ -1,6 +1,7 @@
 //! Trains either chunker on words, and measures what it has learned.
 
 mod answers;
+mod dissection;
 mod learner;
 mod phase;
 mod probe;
@@ -42,6 +43,9 @@ pub struct Chunking {
     /// At the end, run the learner's own verifier.
     #[serde(default)]
     verify: bool,
+    /// For backpropagation: the symbols of a chunk whose hidden units are to be examined.
+    #[serde(default)]
+    dissect: Option<String>,
 }
 
 fn default_every() -> u64 {
@@ -87,6 +91,10 @@ impl Chunking {
             let (field, cause) = ("held_out", "needs a phase to draw its words from".into());
             return Err(ParamError { field, cause }.into());
         }
+        if self.dissect.is_some() && !matches!(self.learner, Learner::Backprop(_)) {
+            let (field, cause) = ("dissect", "needs the learner `Backprop`".into());
+            return Err(ParamError { field, cause }.into());
+        }
         let rules = read_rules(inputs, &self.rules)?;
         self.learner.check(&rules)?;
         let phases = self.phases.iter().map(|phase| phase.load(&rules, inputs));
@@ -111,6 +119,9 @@ impl Training {
         ];
         metrics.extend(self.config.learner.metrics());
         metrics.extend(probe::metrics(&self.probes));
+        if self.config.dissect.is_some() {
+            metrics.extend(dissection::metrics());
+        }
         if self.config.held_out > 0 {
             metrics.extend(HeldOut::metrics());
         }
@@ -129,6 +140,11 @@ impl Training {
         let mut network = before.clone();
         self.train(network.chunker_mut(), trial)?;
         network.record(&before, trial)?;
+        if let (Some(chunk), Network::Backprop(before), Network::Backprop(after)) =
+            (&self.config.dissect, &before, &network)
+        {
+            dissection::record(chunk, [before, after], trial)?;
+        }
 
         let chunker = network.chunker();
         let active = chunker
