@@ -3,8 +3,6 @@
 use netcore::ParamError;
 use textfile::InputError;
 
-use crate::limits::{MAX_REGIONS, MAX_WEIGHTS};
-
 /// Why no model could be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -21,18 +19,17 @@ pub enum Error {
          once each and in order; use the competitive learner"
     )]
     Cascade,
-    /// The rules tell too many kinds of window apart.
+    /// The rules are past one of the [`limits`](crate::limits).
     #[error(
-        "the rules cut the windows into more than {MAX_REGIONS} regions, too many to teach by \
-         backpropagation; use the competitive learner"
+        "the rules call for more than {limit} {what}, which is the limit for backpropagation; use \
+         the competitive learner"
     )]
-    TooManyRegions,
-    /// The network would be too large.
-    #[error(
-        "the rules call for a network of more than {MAX_WEIGHTS} weights; use the competitive \
-         learner"
-    )]
-    TooManyWeights,
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// How much there may be.
+        limit: usize,
+    },
     /// Teaching ended before the network could be proved right.
     #[error(
         "the network could not be proved right on {regions} regions of windows; raise `passes`, \
@@ -42,4 +39,13 @@ pub enum Error {
         /// How many regions it may have wrong.
         regions: usize,
     },
+}
+
+/// Refuses a `count` of `what` that is over `limit`.
+pub(crate) fn within(count: usize, limit: usize, what: &'static str) -> Result<(), Error> {
+    if count > limit {
+        Err(Error::TooLarge { what, limit })
+    } else {
+        Ok(())
+    }
 }

@@ -130,7 +130,7 @@ fn check_record(
             && step.offset <= rewrite::limits::MAX_WORD_BYTES
     };
     require(
-        steps.iter().all(is_step),
+        steps[0].offset == 0 && steps.iter().all(is_step),
         "a chunk has a step that the rules lack",
     )?;
     let positions = record.window.iter().map(|&row| windows.at(row).0);

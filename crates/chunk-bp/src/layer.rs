@@ -6,6 +6,8 @@ use netcore::random::Generator;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::limits::MAX_HIDDEN;
+
 /// No training comes near this, and no sum of such weights overflows.
 const LARGEST_WEIGHT: f32 = 1e12;
 
@@ -108,7 +110,7 @@ impl TryFrom<Rows> for Layer {
                 "a weight is {value}, but must be within ±{LARGEST_WEIGHT:e}"
             ));
         }
-        if columns > 2 * crate::limits::MAX_HIDDEN {
+        if columns > 2 * MAX_HIDDEN {
             return Err(format!(
                 "a layer has {columns} columns, more than any network"
             ));

@@ -77,8 +77,7 @@ impl Ledger {
         }
     }
 
-    /// Returns the chunk's number of safe sightings.
-    pub fn note(&mut self, sighting: Sighting<'_>, example: impl Fn() -> String) -> u64 {
+    pub fn note(&mut self, sighting: Sighting<'_>, example: impl Fn() -> String) -> &Record {
         let Sighting {
             steps,
             first_parent,
@@ -99,14 +98,14 @@ impl Ledger {
             window: window.to_vec(),
         });
         if obstacle.is_some() {
-            return 0;
+            return record;
         }
         if let Some(Reason::TooLong | Reason::RightContext | Reason::Cancels) = record.withheld {
             record.withheld = Some(Reason::Waiting);
             (record.example, record.window) = (example(), window.to_vec());
         }
         record.sightings = record.sightings.saturating_add(1);
-        record.sightings
+        record
     }
 
     /// Drops the rarer half of the chunks that the network was not taught.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rewrite::{Change, Pattern};
 
 use crate::Error;
+use crate::error::within;
 use crate::limits::MAX_REGIONS;
 use crate::replay::{Replay, Step, unless_cut};
 use crate::window::{Cube, Cut, Windows};
@@ -51,9 +52,11 @@ pub(crate) fn regions(
             }),
             Err(cut) => open.extend(cut.halves(cube)),
         }
-        if regions.len() + open.len() > MAX_REGIONS {
-            return Err(Error::TooManyRegions);
-        }
+        within(
+            regions.len() + open.len(),
+            MAX_REGIONS,
+            "regions of windows",
+        )?;
     }
     Ok(regions)
 }

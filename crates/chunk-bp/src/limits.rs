@@ -2,6 +2,10 @@
 
 /// The most symbols that the network sees at once.
 pub const MAX_WINDOW: usize = 256;
+/// The most patterns that the rules may expand into.
+pub const MAX_PATTERNS: usize = 10_000;
+/// The most classes of symbols that the rules may tell apart.
+pub const MAX_CLASSES: usize = 8192;
 /// The most hidden units, before any are recruited.
 pub const MAX_HIDDEN: usize = 16_384;
 /// The most weights in one network.

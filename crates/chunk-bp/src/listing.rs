@@ -125,12 +125,16 @@ fn rule(model: &Model, steps: &[Step]) -> String {
 /// The sets of `cube` in reading order, without those on the left that nothing has narrowed.
 fn slots(model: &Model, cube: &Cube) -> Vec<SymbolSet> {
     let windows = &model.windows;
-    let narrowed = cube[1..]
-        .iter()
-        .take_while(|set| !set.contains(windows.blank()));
-    let mut slots: Vec<_> = narrowed.map(|set| windows.members(set)).collect();
-    slots.reverse();
-    slots
+    let is_free = |set: &SymbolSet| set.contains(windows.blank());
+    let span = cube.iter().rposition(|set| !is_free(set)).unwrap_or(1);
+    let members = |set| {
+        if is_free(set) {
+            model.rules().alphabet().wildcard()
+        } else {
+            windows.members(set)
+        }
+    };
+    cube[1..=span].iter().rev().map(members).collect()
 }
 
 /// The windows in which the chunk's steps match, but another rule would come between them.

@@ -7,8 +7,9 @@ use rewrite::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::error::within;
 use crate::ledger::Ledger;
-use crate::limits::{MAX_WEIGHTS, TRUSTED_FIRINGS};
+use crate::limits::{MAX_PATTERNS, MAX_WEIGHTS, TRUSTED_FIRINGS};
 use crate::memo::Memo;
 use crate::network::{Network, Trainee};
 
@@ -65,9 +66,8 @@ impl Model {
                 .max(rules.patterns().len())
                 .max(regions.len() / 4),
         );
-        if units * (windows.rows().max(windows.inputs) + outputs.len()) > MAX_WEIGHTS {
-            return Err(Error::TooManyWeights);
-        }
+        let connected = windows.rows().max(windows.inputs) + outputs.len();
+        within(units * connected, MAX_WEIGHTS, "weights")?;
         let random = &mut stream(seed, 0, "installation");
         let mut trainee = Trainee::new(&windows, units, outputs, params.is_exact(), random);
         if !params.is_exact() {
@@ -201,6 +201,7 @@ pub(crate) fn windows_for(rules: &RuleSet, params: &Params) -> Result<Windows, E
     if rules.mode() != Mode::Stream {
         return Err(Error::Cascade);
     }
+    within(rules.patterns().len(), MAX_PATTERNS, "patterns")?;
     Windows::new(rules, params)
 }
 

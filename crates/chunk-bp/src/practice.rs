@@ -12,6 +12,9 @@ use crate::replay::{Halt, Replay, Step};
 /// A longer word makes a poor example, and the chunk's window stands in for it.
 const LONGEST_EXAMPLE: usize = 40;
 
+/// The model learns from no more firings of one presentation than this.
+const REMEMBERED_FIRINGS: usize = 256;
+
 /// One window and the response to it: the paper's temporary buffers.
 #[derive(Clone, Debug, Default)]
 struct Look {
@@ -85,7 +88,9 @@ impl Units for Practice<'_> {
             return None;
         }
         let steps = self.model.charge(firings.len(), view, &look.change);
-        firings.push(look.clone());
+        if firings.len() < REMEMBERED_FIRINGS {
+            firings.push(look.clone());
+        }
         Some(Firing {
             unit: 0,
             end: view.end,
@@ -179,12 +184,13 @@ impl Practice<'_> {
             _ => Reason::TooLong,
         });
         let example = || {
-            let mut word = self.word.to_vec();
-            if word.len() > LONGEST_EXAMPLE {
-                word = windows.witness(&replay.cube).unwrap_or_default();
-                word.retain(|symbol| !symbol.is_edge());
+            let alphabet = state.rules.alphabet();
+            if self.word.len() <= LONGEST_EXAMPLE {
+                return alphabet.spell(self.word);
             }
-            state.rules.alphabet().spell(&word)
+            let mut window = windows.witness(&replay.cube).unwrap_or_default();
+            window.retain(|symbol| !symbol.is_edge());
+            alphabet.spell(&window)
         };
         let sighting = Sighting {
             steps,
@@ -192,8 +198,12 @@ impl Practice<'_> {
             window: &first.window,
             obstacle,
         };
-        let sightings = state.ledger.note(sighting, example);
-        target.ok().filter(|_| sightings >= state.params.sightings)
+        let record = state.ledger.note(sighting, example);
+        // Rehearsing a chunk that a review has turned down would only bring on another review.
+        let is_open = !matches!(record.withheld, Some(Reason::NoRoom | Reason::Unlearned));
+        target
+            .ok()
+            .filter(|_| is_open && record.sightings >= state.params.sightings)
     }
 
     /// Trains β on the chunk, or else on the response itself, and then rehearses α.

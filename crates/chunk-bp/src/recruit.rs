@@ -6,6 +6,7 @@
 use crate::Error;
 use crate::bounds::Bounds;
 use crate::drill::Exercise;
+use crate::error::within;
 use crate::limits::MAX_WEIGHTS;
 use crate::network::Network;
 use crate::window::Windows;
@@ -32,9 +33,7 @@ pub(crate) fn mend(
     if regions > allowed {
         return Err(Error::Unlearned { regions });
     }
-    if units * (windows.inputs + outputs) > MAX_WEIGHTS {
-        return Err(Error::TooManyWeights);
-    }
+    within(units * (windows.inputs + outputs), MAX_WEIGHTS, "weights")?;
     network.hidden.grow(windows.inputs, units);
     network.hidden.bias.resize(units, GAIN);
     network.alpha.grow(outputs, units);

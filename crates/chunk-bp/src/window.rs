@@ -5,6 +5,8 @@
 
 use rewrite::{Codes, RuleSet, Symbol, SymbolClasses, SymbolSet};
 
+use crate::error::within;
+use crate::limits::MAX_CLASSES;
 use crate::{Error, Params};
 
 /// Position 0 of a window that ends where the buffer does.
@@ -63,6 +65,7 @@ impl Windows {
             let sets: Vec<SymbolSet> = alike.chain(features).collect();
             classes = SymbolClasses::new(alphabet.len(), &sets);
         }
+        within(classes.members().len(), MAX_CLASSES, "classes of symbols")?;
         let mut symbols = classes.representatives();
         symbols.extend([Symbol::START, Symbol::END]);
         symbols.sort_by_key(|&symbol| classes.of(symbol));

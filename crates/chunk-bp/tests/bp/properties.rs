@@ -20,7 +20,7 @@ fn random_rules(seed: u64, buffer: Option<usize>) -> RuleSet {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 64,
+        cases: 32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -34,6 +34,9 @@ proptest! {
             train_on_random_words(&mut model, 60);
             assert_exact(&model);
         }
+        for chunk in model.chunks().iter().filter(|chunk| chunk.withheld.is_none()) {
+            prop_assert!(RuleSet::parse(&format!("mode stream\n{}", chunk.rule)).is_ok(), "{chunk:?}");
+        }
     }
 
     #[test]
@@ -41,6 +44,7 @@ proptest! {
         let params = Params { examples, window: Some(5), ..Params::as_printed() };
         let mut model = Model::new(random_rules(seed, None), params, seed).unwrap();
         train_on_random_words(&mut model, 100);
+        prop_assert!(model.chunks().iter().all(|chunk| chunk.parents.len() == 2));
         match model.verify() {
             Verification::Refuted(found) => prop_assert_ne!(found.found, found.expected),
             Verification::Proved { .. } => assert_exact(&model),

@@ -156,3 +156,25 @@ fn a_cascade_and_bad_parameters_are_refused() {
         assert!(matches!(error, Error::Params(error) if error.field == field));
     }
 }
+
+#[test]
+fn rules_past_a_limit_are_refused() {
+    let set = |from: char| Vec::from_iter((from..).take(5000).map(String::from)).join(",");
+    let text = format!("{{{}}} -> {{{}}}", set('一'), set('가'));
+    let error = Model::new(rules(&text), Params::default(), 1).unwrap_err();
+    assert!(
+        error.to_string().contains("8192 classes of symbols"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_long_derivation_is_not_taken_for_a_loop() {
+    let word = format!("{}b", "a".repeat(500));
+    for params in [Params::default(), Params::as_printed()] {
+        let mut model = model("a -> b / _ b", params);
+        assert_eq!(apply(&model, &word), ("b".repeat(501), 500));
+        model.learn(&model.rules().alphabet().parse(&word)).unwrap();
+        assert!(model.chunks().iter().all(|chunk| chunk.example.len() <= 6));
+    }
+}
