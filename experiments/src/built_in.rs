@@ -23,6 +23,7 @@ pub const FILES: BuiltIns = embed![
     "cup.pl",
     "cups.csv",
     // Katz's Table 1
+    "katz.table1.ron",
     // Touretzky and Elvgren (1990): backpropagation
     "bp.r1r2.ron",
     "bp.r1r2r3.ron",

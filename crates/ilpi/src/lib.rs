@@ -33,6 +33,7 @@ mod bits;
 mod compiled;
 mod diagram;
 pub mod generate;
+pub mod labels;
 mod model;
 mod params;
 mod prediction;

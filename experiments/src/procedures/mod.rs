@@ -1,6 +1,7 @@
 //! What one trial of each kind of experiment does.
 
 pub mod chunking;
+mod labels;
 pub mod practice;
 pub mod refinement;
 
@@ -13,6 +14,7 @@ pub enum Procedure {
     Practice(practice::Practice),
     Refinement(Box<refinement::Refinement>),
     Chunking(chunking::Chunking),
+    Labels(labels::Labels),
 }
 
 impl study::Procedure for Procedure {
@@ -21,6 +23,7 @@ impl study::Procedure for Procedure {
             Self::Practice(procedure) => procedure.prepare(inputs),
             Self::Refinement(procedure) => procedure.prepare(inputs),
             Self::Chunking(procedure) => procedure.prepare(inputs),
+            Self::Labels(procedure) => procedure.prepare(inputs),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod docs;
 mod ilpi_compiled;
+mod labels;
 mod sandbox;
 mod study;
 

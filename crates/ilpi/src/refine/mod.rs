@@ -44,6 +44,7 @@ use crate::{Feature, Table, Theory};
 
 /// The features of `theory`, and then those that the other columns of `table` offer.
 pub(crate) fn features(theory: &Theory, table: &Table) -> Result<Vec<Feature>, InputError> {
+    table.check(theory.features())?;
     let kinds = columns::kinds(theory, table, &mut Vec::new())?;
     let inputs = inputs::Inputs::new(Some(theory), table, &kinds)?;
     Ok(inputs.features.into_iter().collect())

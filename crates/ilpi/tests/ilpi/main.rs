@@ -4,6 +4,7 @@ mod common;
 mod exactness;
 mod explanation;
 mod generator;
+mod labels;
 mod model_files;
 mod notation;
 mod practice;
