@@ -38,3 +38,10 @@ peers *cases:
     python3 -m venv target/peers-venv
     target/peers-venv/bin/pip install --quiet --disable-pip-version-check --requirement benches/peers/requirements.txt
     target/peers-venv/bin/python benches/peers/run.py --out target/peers.json "$@"
+
+# Fuzz `theory`, `rules` or `models`; needs cargo-fuzz
+fuzz target seconds="600":
+    mkdir -p target/fuzz/{{ target }}
+    cargo fuzz run --fuzz-dir .ci/fuzz --target-dir target/fuzz --sanitizer none {{ target }} \
+        target/fuzz/{{ target }} examples experiments/configs experiments/tests/fixtures -- \
+        -max_total_time={{ seconds }} -timeout=20 -rss_limit_mb=2048 -artifact_prefix=target/fuzz/

@@ -81,7 +81,7 @@ impl Derivation {
         let top = |index: usize| GAP + index as f64 * SLOT_HEIGHT + (index / 2) as f64 * 2.0 * GAP;
         let content = html! {
             @for (index, row) in rows.iter().enumerate() {
-                @let opacity = |step| format!("opacity:{}", if step < index { 0.15 } else { 1.0 });
+                @let opacity = |step| format!("opacity:{}", if step < index { 0.35 } else { 1.0 });
                 g data-steps=(step_styles((0..rows.len()).map(opacity))) { (row.draw(left, top(index), slot_width)) }
             }
         };

@@ -69,23 +69,26 @@ impl LifePlot {
             .margin_right(28)
             .x_label_area_size(48)
             .build_cartesian_2d(
-                0.0..self.now.max(1) as f64,
+                (1.0..self.now.max(10) as f64).log_scale(),
                 -(names.len().max(1) as f64)..0.0,
             )?;
         let mut mesh = chart.configure_mesh();
-        mesh.x_labels(5)
+        mesh.x_labels(7)
             .y_labels(0)
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1));
         mesh.label_style(font())
             .x_label_formatter(&|&x| rounded(x))
-            .x_desc("Presentations")
+            .x_desc("Presentations (log scale)")
             .draw()?;
         for (row, (life, name)) in self.lives.iter().zip(names).enumerate() {
             let y = -(row as f64) - 0.5;
-            let end = life.ended.map_or(self.now, |(when, _)| when) as f64;
+            let end = life.ended.map_or(self.now, |(when, _)| when).max(1) as f64;
             let bar = |from: u64, colour: RGBColor, half: f64| {
-                Rectangle::new([(from as f64, y - half), (end, y + half)], colour.filled())
+                Rectangle::new(
+                    [(from.max(1) as f64, y - half), (end, y + half)],
+                    colour.filled(),
+                )
             };
             chart.draw_series([bar(life.recruited, PLASTIC, 0.16)])?;
             chart.draw_series(life.promoted.map(|when| bar(when, ACTIVE, 0.3)))?;
@@ -95,7 +98,7 @@ impl LifePlot {
             chart
                 .draw_series(ending.map(|(_, colour)| Circle::new((end, y), 5, colour.filled())))?;
             chart.draw_series([
-                EmptyElement::at((0.0, y)) + Text::new(name, (-8, 0), anchored(HPos::Right))
+                EmptyElement::at((1.0, y)) + Text::new(name, (-8, 0), anchored(HPos::Right))
             ])?;
         }
         Ok(())
