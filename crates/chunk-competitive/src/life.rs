@@ -78,6 +78,7 @@ pub(crate) struct Record {
     uses: u64,
     /// Where its last slot ends.
     pub end: isize,
+    #[serde(with = "crate::learn::runs")]
     pub weights: Vec<Weight>,
 }
 

@@ -54,6 +54,9 @@ pub struct Params {
     /// The count at which a plastic unit becomes active.
     /// 25 as printed (the paper's), 4 by default (the project's).
     pub promote_at: Option<u32>,
+    /// That count rises by one for each so many active chunks, since every chunk makes the others
+    /// slower to find. 0, which switches this off, as printed; 40 by default (the project's).
+    pub crowding: Option<usize>,
     /// Favour units whose weights are spread widely (the paper's). By default the spread is counted
     /// in the firings that a unit stands for. Default: on.
     pub distributedness: bool,
@@ -74,7 +77,7 @@ pub struct Params {
     pub max_exceptions: usize,
     /// Beyond this many chunks, those idle for longest are recycled. Default: 4,096 (the project's).
     pub max_chunks: usize,
-    /// Likewise for plastic units. Default: 8,192 (the project's).
+    /// Likewise for plastic units. Default: 2,048 (the project's).
     pub max_plastic: usize,
 }
 
@@ -90,6 +93,7 @@ impl Default for Params {
             kill_runner_up: true,
             runner_up_above: 0.8,
             promote_at: None,
+            crowding: None,
             distributedness: true,
             bias: 0.001,
             decay: true,
@@ -98,7 +102,7 @@ impl Default for Params {
             generalise: true,
             max_exceptions: 48,
             max_chunks: 4096,
-            max_plastic: 8192,
+            max_plastic: 2048,
         }
     }
 }
@@ -163,6 +167,12 @@ impl Params {
 
     pub(crate) fn promote_at(&self) -> u32 {
         self.or(self.promote_at, 25, 4)
+    }
+
+    /// The count that promotion takes while `chunks` are active.
+    pub(crate) fn count_needed(&self, chunks: usize) -> u32 {
+        let extra = chunks.checked_div(self.or(self.crowding, 0, 40));
+        self.promote_at() + extra.unwrap_or(0) as u32
     }
 
     pub(crate) fn decay_after(&self) -> u64 {

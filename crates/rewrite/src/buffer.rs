@@ -51,6 +51,12 @@ pub trait Units {
     /// again only after a change within their reach.
     fn respond(&mut self, view: View<'_>) -> Option<Firing<'_>>;
 
+    /// Whether the unit that has just responded knows that none will fire after it, which saves
+    /// the search. It is asked only about a presentation's first firing.
+    fn fired_last(&self) -> bool {
+        false
+    }
+
     /// A presentation has ended: one symbol was shifted in, and nothing fires any more.
     fn settled(&mut self) {}
 }
@@ -123,8 +129,12 @@ impl StringBuffer {
                 self.shifted = place + 1;
                 let mut presentation = self.begin(self.left.len());
                 let changed = self.fire(firing, &mut presentation, &mut trace);
-                self.advance(changed, units.reach(), &mut presentation);
-                firings += self.finish(units, presentation, &mut trace)?;
+                if units.fired_last() {
+                    firings += presentation.firings;
+                } else {
+                    self.advance(changed, units.reach(), &mut presentation);
+                    firings += self.finish(units, presentation, &mut trace)?;
+                }
             }
             units.settled();
         }

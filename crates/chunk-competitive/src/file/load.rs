@@ -153,6 +153,7 @@ impl SavedUnit {
         let slots = self.slots.iter().map(|slot| slot.set(alphabet));
         let weights = Condition::window(&slots.collect::<Checked<Vec<_>>>()?, end);
         let veto = |tests: &Vec<(isize, super::NamedSet)>| {
+            require(!tests.is_empty(), "one of its vetoes has no test")?;
             positions(tests.iter().map(|test| test.0))?;
             let sets = tests.iter().map(|(_, set)| set.set(alphabet));
             let sets = sets.collect::<Checked<Vec<_>>>()?;

@@ -57,6 +57,7 @@ struct SavedRecipe {
 #[serde(deny_unknown_fields)]
 struct SavedPlastic {
     recipe: SavedRecipe,
+    #[serde(with = "crate::learn::runs")]
     weights: Vec<Weight>,
     count: u32,
     last_won: u64,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rewrite::Symbol;
 use rustc_hash::FxHashMap;
 
-pub(crate) use plastic::{Plastic, Weight};
+pub(crate) use plastic::{Plastic, Weight, runs};
 pub(crate) use pools::{Index, Pools};
 pub(crate) use promotion::Withheld;
 pub(crate) use recipe::Recipe;
@@ -136,7 +136,7 @@ impl Model {
             let letters = Vec::from_iter(word.iter().copied().filter(|symbol| !symbol.is_edge()));
             *known = rules.alphabet().spell(&letters);
         }
-        if winner.count >= params.promote_at() {
+        if winner.count >= params.count_needed(self.active.chunk_count()) {
             let ready = self.pools.remove(&index, place);
             self.promote(ready);
         }

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rewrite::{Codes, Symbol, SymbolSet};
-use serde::{Deserialize, Serialize};
 
 use super::recipe::Recipe;
 use crate::params::{Params, Update};
@@ -16,23 +15,31 @@ const RATE: f32 = 0.1;
 const KEPT_ABOVE: f32 = 0.9;
 
 /// The weight from one feature of one slot. Weights that aren't listed are zero.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(from = "(isize, usize, f32)", into = "(isize, usize, f32)")]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Weight {
     pub at: isize,
     pub feature: usize,
     pub value: f32,
 }
 
-impl From<(isize, usize, f32)> for Weight {
-    fn from((at, feature, value): (isize, usize, f32)) -> Self {
-        Self { at, feature, value }
-    }
-}
+/// Stores weights as runs of `(position, value, features)`, since most in a slot are equal.
+pub(crate) mod runs {
+    use serde::{Deserialize, Deserializer, Serializer};
 
-impl From<Weight> for (isize, usize, f32) {
-    fn from(weight: Weight) -> Self {
-        (weight.at, weight.feature, weight.value)
+    use super::Weight;
+
+    pub fn serialize<S: Serializer>(weights: &[Weight], serializer: S) -> Result<S::Ok, S::Error> {
+        let runs = weights.chunk_by(|a, b| (a.at, a.value) == (b.at, b.value));
+        let features = |run: &[Weight]| Vec::from_iter(run.iter().map(|weight| weight.feature));
+        serializer.collect_seq(runs.map(|run| (run[0].at, run[0].value, features(run))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(text: D) -> Result<Vec<Weight>, D::Error> {
+        let runs = Vec::<(isize, f32, Vec<usize>)>::deserialize(text)?;
+        let weights = runs.into_iter().flat_map(|(at, value, features)| {
+            (features.into_iter()).map(move |feature| Weight { at, feature, value })
+        });
+        Ok(weights.collect())
     }
 }
 
@@ -52,7 +59,9 @@ impl Input<'_> {
     }
 
     fn has(&self, weight: &Weight) -> bool {
-        self.features(weight.at).contains(&weight.feature)
+        self.features(weight.at)
+            .binary_search(&weight.feature)
+            .is_ok()
     }
 
     /// The input as a weight vector that sums to 1.

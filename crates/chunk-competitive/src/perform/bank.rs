@@ -5,46 +5,58 @@ use rewrite::Symbol;
 use crate::condition::Condition;
 
 /// One bit for each unit of a block.
-pub(crate) type Lanes = u128;
+pub(crate) type Lanes = u64;
 pub(crate) const LANES: usize = Lanes::BITS as usize;
+
+/// Slots are read this many at a time, which unrolls the loops.
+const GROUP: usize = 4;
+
+/// The units of a block that one symbol satisfies in each slot of a group.
+type Row = [Lanes; GROUP];
 
 /// For each slot and symbol, the units that the symbol satisfies in that slot.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bank {
+    /// By block, then group from right to left, then input.
+    rows: Box<[Row]>,
+    /// The input from a slot that lies outside the buffer, which comes after the alphabet's.
+    absent: usize,
+    blocks: usize,
+    groups: usize,
     behind: usize,
-    slots: usize,
-    /// The alphabet's symbols and one more, for a slot that lies outside the buffer.
-    inputs: usize,
-    blocks: Vec<Box<[Lanes]>>,
+    ahead: usize,
 }
 
 impl Bank {
     pub fn new(units: &[&Condition], alphabet_len: usize) -> Self {
-        let spans = units.iter().map(|unit| unit.span());
-        let span = spans.fold(-1..0, |all, span| {
-            all.start.min(span.start)..all.end.max(span.end)
-        });
-        let inputs = alphabet_len + 1;
-        let block = |units: &[&Condition]| {
-            let mut rows = Vec::with_capacity(span.len() * inputs);
-            for at in span.clone() {
-                let lanes = || units.iter().enumerate();
-                let indifferent = lanes().filter(|(_, unit)| unit.get(at).is_none());
-                let row = rows.len();
-                rows.resize(row + inputs, indifferent.map(|(lane, _)| 1 << lane).sum());
-                for (lane, unit) in lanes() {
-                    for symbol in unit.get(at).into_iter().flat_map(|set| set.iter()) {
-                        rows[row + symbol.index()] |= 1 << lane;
+        let start = units
+            .iter()
+            .fold(-1, |all, unit| all.min(unit.span().start));
+        let end = units.iter().fold(0, |all, unit| all.max(unit.span().end));
+        let (inputs, groups) = (alphabet_len + 1, (start..end).len().div_ceil(GROUP));
+        let blocks = units.len().div_ceil(LANES);
+        let mut rows = vec![Row::default(); blocks * groups * inputs];
+        for (index, rows) in rows.chunks_mut(inputs).enumerate() {
+            let block = units.iter().skip(index / groups * LANES).take(LANES);
+            let first = end - ((index % groups + 1) * GROUP) as isize;
+            for (slot, at) in (0..GROUP).zip(first..) {
+                let mut indifferent = 0;
+                for (lane, unit) in block.clone().enumerate() {
+                    match unit.get(at) {
+                        Some(set) => set.iter().for_each(|s| rows[s.index()][slot] |= 1 << lane),
+                        None => indifferent |= 1 << lane,
                     }
                 }
+                rows.iter_mut().for_each(|row| row[slot] |= indifferent);
             }
-            rows.into_boxed_slice()
-        };
+        }
         Self {
-            behind: span.start.unsigned_abs(),
-            slots: span.len(),
-            inputs,
-            blocks: units.chunks(LANES).map(block).collect(),
+            rows: rows.into(),
+            absent: alphabet_len,
+            blocks,
+            groups,
+            behind: start.unsigned_abs(),
+            ahead: end as usize,
         }
     }
 
@@ -54,40 +66,79 @@ impl Bank {
     }
 
     pub fn bytes(&self) -> usize {
-        self.blocks.len() * self.slots * self.inputs * size_of::<Lanes>()
+        size_of_val(&*self.rows)
     }
 
-    /// The units of one block that are fully satisfied when anchored before `symbols[anchor]`.
-    #[inline]
-    pub fn satisfied(&self, block: usize, symbols: &[Symbol], anchor: usize) -> Lanes {
-        let rows = &self.blocks[block];
-        let first = anchor.wrapping_sub(self.behind);
-        (0..self.slots).fold(Lanes::MAX, |lanes, slot| {
-            let symbol = symbols.get(first.wrapping_add(slot));
-            let input = symbol.map_or(self.inputs - 1, |symbol| symbol.index());
-            lanes & rows[slot * self.inputs + input]
+    /// The inputs to the group of slots that ends before `symbols[end]`.
+    #[inline(always)]
+    fn read(&self, symbols: &[Symbol], end: usize) -> [usize; GROUP] {
+        std::array::from_fn(|slot| {
+            let symbol = symbols.get(end.wrapping_sub(GROUP - slot));
+            symbol.map_or(self.absent, |symbol| symbol.index())
         })
     }
 
-    /// Fills `satisfied` for the anchor after each symbol, and returns the units satisfied anywhere.
-    /// The units must read nothing right of their anchor.
-    #[inline]
-    pub fn scan(&self, block: usize, symbols: &[Symbol], satisfied: &mut Vec<Lanes>) -> Lanes {
-        satisfied.clear();
-        satisfied.extend((1..symbols.len() + 1).map(|end| self.satisfied(block, symbols, end)));
-        satisfied.iter().fold(0, |anywhere, here| anywhere | here)
+    #[inline(always)]
+    fn satisfied(&self, table: usize, [a, b, c, d]: [usize; GROUP]) -> Lanes {
+        let rows = &self.rows[table * (self.absent + 1)..];
+        rows[a][0] & rows[b][1] & rows[c][2] & rows[d][3]
     }
 
-    /// The first satisfied unit that `accept` takes.
-    #[inline]
+    /// The first unit that `accept` takes, of those fully satisfied when anchored before
+    /// `symbols[anchor]`.
+    #[inline(always)]
     pub fn first(
         &self,
         symbols: &[Symbol],
         anchor: usize,
         accept: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        (0..self.blocks.len()).find_map(|block| {
-            each_lane(block, self.satisfied(block, symbols, anchor)).find(|&unit| accept(unit))
+        let end = anchor + self.ahead;
+        let nearest = self.read(symbols, end);
+        for block in 0..self.blocks {
+            let mut lanes = self.satisfied(block * self.groups, nearest);
+            if lanes == 0 {
+                continue;
+            }
+            for group in 1..self.groups {
+                let inputs = self.read(symbols, end.wrapping_sub(group * GROUP));
+                lanes &= self.satisfied(block * self.groups + group, inputs);
+            }
+            if let Some(unit) = each_lane(block, lanes).find(|&unit| accept(unit)) {
+                return Some(unit);
+            }
+        }
+        None
+    }
+
+    /// Fills `satisfied` with one block's answers at the anchor after each symbol, and returns the
+    /// units satisfied anywhere. The units must read nothing right of their anchor.
+    #[inline]
+    pub fn scan(&self, block: usize, symbols: &[Symbol], satisfied: &mut Vec<Lanes>) -> Lanes {
+        let table = block * self.groups;
+        satisfied.clear();
+        satisfied.extend(self.slide(table, symbols));
+        for group in 1..self.groups {
+            let (outside, inside) = satisfied.split_at_mut(symbols.len().min(group * GROUP));
+            let blind = self.satisfied(table + group, self.read(&[], 0));
+            outside.iter_mut().for_each(|lanes| *lanes &= blind);
+            let answers = inside.iter_mut().zip(self.slide(table + group, symbols));
+            answers.for_each(|(lanes, further)| *lanes &= further);
+        }
+        satisfied.iter().fold(0, |anywhere, here| anywhere | here)
+    }
+
+    /// The units satisfied in one group's slots, as those end at each symbol in turn.
+    #[inline(always)]
+    fn slide<'a>(&'a self, table: usize, symbols: &'a [Symbol]) -> impl Iterator<Item = Lanes> {
+        let rows = &self.rows[table * (self.absent + 1)..][..=self.absent];
+        let [a, b, c, _] = rows[self.absent];
+        let mut partial = [a, a & b, a & b & c];
+        symbols.iter().map(move |symbol| {
+            let [a, b, c, d] = rows[symbol.index()];
+            let complete = partial[2] & d;
+            partial = [a, partial[0] & b, partial[1] & c];
+            complete
         })
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use rewrite::{Change, RuleSet, Symbol};
 
 use super::bank::Bank;
+use super::vetoes::Vetoes;
 use crate::condition::Condition;
 use crate::unit::Unit;
 
@@ -27,7 +28,8 @@ pub(crate) struct Entrant {
     /// Where the entrants of that rule end, for the base units of a cascade.
     pub turn_end: usize,
     field: Range<isize>,
-    vetoes: Vec<Condition>,
+    pub weights: Condition,
+    pub vetoes: Vetoes,
 }
 
 /// Units in the order of their scores, so that the first one satisfied wins.
@@ -55,7 +57,8 @@ impl Contest {
                 target: width - target.end..width - target.start,
                 turn_end: ranked.partition_point(|&other| pattern(other).rule <= rule),
                 field: unit.field(),
-                vetoes: unit.vetoes.clone(),
+                weights: unit.weights.clone(),
+                vetoes: Vetoes::new(&unit.vetoes, rules.alphabet().len()),
             }
         };
         let weights = Vec::from_iter(ranked.iter().map(|&index| &units[index].weights));
@@ -97,7 +100,7 @@ impl Layer {
         let Contest { bank, entrants } = &self.families[gate.pattern];
         let free = |chunk: usize| {
             let Entrant { field, vetoes, .. } = &entrants[chunk];
-            room(field) && !vetoes.iter().any(|veto| veto.holds(symbols, anchor))
+            room(field) && !vetoes.hold(symbols, anchor)
         };
         (bank.first(symbols, anchor, free)).map_or(gate, |chunk| &entrants[chunk])
     }

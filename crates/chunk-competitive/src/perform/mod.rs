@@ -2,14 +2,18 @@
 
 mod bank;
 mod cascade;
+mod foresight;
 mod layer;
+mod stream;
+mod vetoes;
 
-use rewrite::{Firing, Mode, Reach, Rewriter, Runaway, StringBuffer, Symbol, Trace, Units, View};
+use rewrite::{Firing, Mode, Rewriter, Runaway, StringBuffer, Symbol, Trace};
 
 pub(crate) use cascade::{Hit, Stages};
 pub(crate) use layer::{Contest, Entrant, Layer};
 
 use crate::model::Model;
+use stream::Frozen;
 
 impl Entrant {
     #[inline]
@@ -23,25 +27,6 @@ impl Entrant {
     }
 }
 
-/// The layer as the shift-and-fire loop sees it.
-pub(crate) struct Frozen<'a> {
-    layer: &'a Layer,
-    reach: Reach,
-}
-
-impl Units for Frozen<'_> {
-    #[inline]
-    fn reach(&self) -> Reach {
-        self.reach
-    }
-
-    #[inline]
-    fn respond(&mut self, view: View<'_>) -> Option<Firing<'_>> {
-        let winner = self.layer.winner(view.symbols, view.end)?;
-        Some(winner.firing(view.end))
-    }
-}
-
 /// A model with learning off, and the buffers that it works in.
 pub(crate) struct Performer<'a> {
     model: &'a Model,
@@ -52,14 +37,9 @@ pub(crate) struct Performer<'a> {
 
 impl<'a> Performer<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let layer = &model.active.layer;
-        let reach = Reach {
-            behind: layer.open.bank.behind(),
-            ahead: layer.ahead,
-        };
         Self {
             model,
-            units: Frozen { layer, reach },
+            units: Frozen::new(model),
             buffer: StringBuffer::new(&model.setup.rules),
             stages: Stages::default(),
         }
@@ -71,7 +51,9 @@ impl Rewriter for Performer<'_> {
         let rules = &self.model.setup.rules;
         match rules.mode() {
             Mode::Stream => self.buffer.run(&mut self.units, word, trace),
-            Mode::Cascade => (self.stages).run(rules, self.units.layer, word, trace, |_, _| {}),
+            Mode::Cascade => {
+                (self.stages).run(rules, &self.model.active.layer, word, trace, |_, _| {})
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rewrite::{Chunker, Engine, Mode, RandomRules, Rewriter, Symbol, each_string, random_word};
 
-use crate::{TABLE_2, apply, drilled, is_proved, paper, trained};
+use crate::{TABLE_2, apply, drilled, is_proved, paper, trained, without_decay};
 
 fn agrees(network: &mut dyn Rewriter, engine: &mut Engine, word: &[Symbol]) -> bool {
     let (mut found, mut due) = (word.to_vec(), word.to_vec());
@@ -140,6 +140,24 @@ fn stays_exact_when_large(shape: &RandomRules) {
             &mut engine,
             &random_word(&rules, &mut random, length)
         ));
+    }
+}
+
+#[test]
+fn a_rewriter_that_has_been_used_fires_as_a_fresh_one_does() {
+    for (seed, params) in (0..20).zip([Params::default(), without_decay()].iter().cycle()) {
+        let mut random = stream(seed, 0, "foresight");
+        let rules = RandomRules::default().generate(&mut random);
+        let mut model = Model::new(rules.clone(), params.clone(), 1).unwrap();
+        let mut words = std::iter::repeat_with(|| random_word(&rules, &mut random, 10));
+        // As printed, a chunk can make the network loop.
+        let stops = (words.by_ref().take(400)).all(|word| model.learn(&word).is_ok());
+        let mut used = model.rewriter();
+        for mut word in words.take(if stops { 2000 } else { 10 }) {
+            let mut same = word.clone();
+            let firings = model.rewriter().rewrite(&mut same, None).ok();
+            assert_eq!((used.rewrite(&mut word, None).ok(), word), (firings, same));
+        }
     }
 }
 

@@ -31,10 +31,12 @@ fn forty_symbols_and_a_hundred_rules_with_few_units() {
     let shape = RandomRules {
         symbols: 40,
         rules: 100,
+        sets: 0.8,
+        set_size: 12,
         ..RandomRules::default()
     };
     let params = Params {
-        max_chunks: 1500,
+        max_chunks: 1000,
         ..Params::default()
     };
     let model = trained(shape.generate(&mut stream(1, 0, "rules")), params, 30_000);
@@ -46,6 +48,6 @@ fn forty_symbols_and_a_hundred_rules_with_few_units() {
             .iter()
             .filter(|chunk| chunk.withheld.is_none())
             .count()
-            <= 1500
+            <= 1000
     );
 }
