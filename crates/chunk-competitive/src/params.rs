@@ -23,8 +23,6 @@ pub enum Pooling {
 pub enum Update {
     /// A tenth of the way toward the example, as in ordinary competitive learning.
     Average,
-    /// The weights of features that the example lacks are halved.
-    Halve,
     /// The weights of features that the example lacks go to zero.
     Intersect,
 }
@@ -40,7 +38,7 @@ pub struct Params {
     pub teach: bool,
     /// `Change` as printed (the paper's), `Trace` by default (the project's).
     pub pooling: Option<Pooling>,
-    /// `Halve` as printed, `Intersect` by default (both the project's).
+    /// `Average` as printed (the paper's, at the project's rate), `Intersect` by default.
     pub update: Option<Update>,
     /// Keep each plastic unit's weights at a sum of 1 (the paper's). Default: on.
     pub normalise: bool,
@@ -158,7 +156,7 @@ impl Params {
     }
 
     pub(crate) fn update(&self) -> Update {
-        self.or(self.update, Update::Halve, Update::Intersect)
+        self.or(self.update, Update::Average, Update::Intersect)
     }
 
     pub(crate) fn recruit_below(&self) -> f32 {

@@ -99,10 +99,6 @@ impl Plastic {
         self.count += 1;
         match params.update() {
             Update::Intersect => self.weights.retain(|weight| input.has(weight)),
-            Update::Halve => {
-                let absent = self.weights.iter_mut().filter(|weight| !input.has(weight));
-                absent.for_each(|weight| weight.value /= 2.0);
-            }
             Update::Average => self.average(input),
         }
         self.weights.retain(|weight| weight.value.is_normal());
@@ -114,14 +110,20 @@ impl Plastic {
 
     fn average(&mut self, input: &Input) {
         (self.weights.iter_mut()).for_each(|weight| weight.value *= 1.0 - RATE);
-        for mut lit in input.weights() {
-            lit.value *= RATE;
-            let same = |own: &&mut Weight| (own.at, own.feature) == (lit.at, lit.feature);
-            match self.weights.iter_mut().find(same) {
-                Some(own) => own.value += lit.value,
-                None => self.weights.push(lit),
+        let step = input.weights().into_iter().map(|lit| Weight {
+            value: RATE * lit.value,
+            ..lit
+        });
+        self.weights.extend(step);
+        let source = |weight: &Weight| (weight.at, weight.feature);
+        self.weights.sort_by_key(source);
+        self.weights.dedup_by(|later, kept| {
+            let same = source(later) == source(kept);
+            if same {
+                kept.value += later.value;
             }
-        }
+            same
+        });
     }
 
     /// The symbols that have all of a slot's strong features, for each slot that the unit needs.

@@ -56,8 +56,7 @@ fn weights_move_as_worked_out_by_hand() {
         plastic(&after(params, &["AFFADE", "DFFADE"]))[0].weights[0].clone()
     };
     let cases = [
-        (Update::Halve, true, [1.0 / 23.0, 0.0, 2.0 / 23.0]),
-        (Update::Halve, false, [1.0 / 24.0, 0.0, 1.0 / 12.0]),
+        (Update::Intersect, false, [0.0, 0.0, 1.0 / 12.0]),
         (Update::Intersect, true, [0.0, 0.0, 1.0 / 11.0]),
         (Update::Average, true, [0.9 / 12.0, 0.1 / 12.0, 1.0 / 12.0]),
     ];
