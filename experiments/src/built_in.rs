@@ -39,9 +39,13 @@ pub const FILES: BuiltIns = embed![
     "competitive.table3.ron",
     "competitive.decay.ron",
     "competitive.unchanged.ron",
+    "compare.speed.ron",
+    "compare.chains.ron",
+    "compare.shift.ron",
     "r1r2.rules",
     "r1r2r3.rules",
     "table2.rules",
+    "two-chains.rules",
 ];
 
 /// The names of the built-in experiments.

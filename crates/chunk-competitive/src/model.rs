@@ -10,7 +10,7 @@ use crate::active::{Active, installed};
 use crate::learn::{Pools, Recipes, Watch, Withheld};
 use crate::life::History;
 use crate::params::Params;
-use crate::perform::Performer;
+use crate::perform::{Bank, MAX_WEIGHT_BYTES, Performer};
 use crate::unit::{Move, Unit};
 
 /// Why a model could not be made.
@@ -19,7 +19,7 @@ pub enum Error {
     /// A parameter is out of range, or doesn't suit the rules.
     #[error(transparent)]
     Params(#[from] ParamError),
-    /// The rules can't be given an input code.
+    /// The rules can't be given an input code, or are too many.
     #[error(transparent)]
     Rules(#[from] InputError),
 }
@@ -35,6 +35,18 @@ pub(crate) struct Setup {
 impl Setup {
     pub fn new(rules: RuleSet, params: Params) -> Result<Self, Error> {
         params.check_for(rules.mode())?;
+        let bytes = Bank::bytes_for(
+            rules.patterns().len(),
+            rules.width(),
+            rules.alphabet().len(),
+        );
+        if bytes > MAX_WEIGHT_BYTES {
+            return Err(Error::Rules(InputError::whole(format!(
+                "the units for these rules and symbols would need {} MiB of weights, and the limit is {}",
+                bytes >> 20,
+                MAX_WEIGHT_BYTES >> 20
+            ))));
+        }
         let codes = Codes::new(&rules)?;
         Ok(Self {
             rules,

@@ -32,7 +32,7 @@ pub(crate) struct Origin {
     pub recruited_at: u64,
     /// The serial numbers and names of the two units whose firings it composes.
     pub parents: Vec<(u64, String)>,
-    /// The shortest word that it learned from.
+    /// A word on which it fired or, until it has, the one that recruited it.
     pub example: String,
 }
 

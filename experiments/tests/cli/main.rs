@@ -1,5 +1,6 @@
 //! Tests of the `chunklab` binary, as a user runs it.
 
+mod chunking;
 mod docs;
 mod ilpi_compiled;
 mod labels;

@@ -10,7 +10,7 @@ mod watch;
 
 use std::sync::Arc;
 
-use rewrite::Symbol;
+use rewrite::{Alphabet, Symbol};
 use rustc_hash::FxHashMap;
 
 pub(crate) use plastic::{Plastic, Weight, runs};
@@ -43,6 +43,14 @@ struct Example<'a> {
     word: &'a [Symbol],
 }
 
+impl Example<'_> {
+    fn spelled(&self, alphabet: &Alphabet) -> String {
+        let short = self.word.len() <= MAX_EXAMPLE;
+        let symbols = if short { self.word } else { self.symbols }.iter().copied();
+        alphabet.spell(&Vec::from_iter(symbols.filter(|symbol| !symbol.is_edge())))
+    }
+}
+
 impl Setup {
     /// The first position that a plastic unit for `recipe` sees.
     fn view_start(&self, recipe: &Recipe) -> isize {
@@ -56,6 +64,15 @@ impl Setup {
 }
 
 impl Model {
+    /// Now and then renews a chunk's example, since the word that recruited it may be one of its
+    /// exceptions, or have gone to a longer chunk.
+    fn renew_example(&mut self, unit: usize, example: Example) {
+        let unit = &mut self.active.units[unit];
+        if unit.is_chunk() && unit.uses.is_power_of_two() {
+            unit.origin.example = example.spelled(self.setup.rules.alphabet());
+        }
+    }
+
     /// Learns from `parents` firing one after the other, the second at `offset` from the first.
     fn learn_pair(&mut self, parents: [usize; 2], offset: isize, mut example: Example) {
         let Setup { rules, params, .. } = &self.setup;
@@ -115,7 +132,7 @@ impl Model {
                 serial: self.history.tally.recruited,
                 recruited_at: self.now,
                 parents: Vec::from_iter(parents.map(|unit| (unit.origin.serial, unit.name(rules)))),
-                example: String::new(),
+                example: example.spelled(rules.alphabet()),
             };
             self.history.tally.recruited += 1;
             let unit = Plastic {
@@ -129,13 +146,6 @@ impl Model {
         };
         let winner = self.pools.unit_mut(&index, place);
         winner.last_won = self.now;
-        let known = &mut winner.origin.example;
-        if known.is_empty() || example.word.len() < known.chars().count() {
-            let short = example.word.len() <= MAX_EXAMPLE;
-            let word = if short { example.word } else { example.symbols };
-            let letters = Vec::from_iter(word.iter().copied().filter(|symbol| !symbol.is_edge()));
-            *known = rules.alphabet().spell(&letters);
-        }
         if winner.count >= params.count_needed(self.active.chunk_count()) {
             let ready = self.pools.remove(&index, place);
             self.promote(ready);

@@ -101,7 +101,9 @@ impl Plastic {
             Update::Intersect => self.weights.retain(|weight| input.has(weight)),
             Update::Average => self.average(input),
         }
-        self.weights.retain(|weight| weight.value.is_normal());
+        // In a mixed pool, an example may reach further right than this unit does.
+        let end = self.recipe.span.end;
+        (self.weights).retain(|weight| weight.at < end && weight.value.is_normal());
         if params.normalise {
             let sum: f32 = self.weights.iter().map(|weight| weight.value).sum();
             (self.weights.iter_mut()).for_each(|weight| weight.value /= sum);

@@ -6,13 +6,12 @@ use super::{Plastic, Recipe};
 use crate::condition::{Condition, placed};
 use crate::life::{Ending, Record};
 use crate::model::{Model, Setup};
+use crate::perform::MAX_WEIGHT_BYTES;
 use crate::proof::{Claim, Doubt, Hazard, simplified};
 use crate::unit::{Origin, Unit};
 
 /// How many withheld chunks a model remembers. Any beyond these are learned and refused again.
 const MAX_WITHHELD: usize = 1024;
-/// No chunk is promoted once the chunks' weights take this much memory.
-const MAX_WEIGHT_BYTES: usize = 1 << 29;
 
 /// A chunk that was not promoted.
 #[derive(Clone, Debug)]

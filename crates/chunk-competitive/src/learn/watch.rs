@@ -100,6 +100,7 @@ impl Watch {
         (self.stages).run(rules, layer, &mut self.result, None, watch)?;
         for fired in &self.log.fired {
             model.active.units[fired.unit].fire(model.now);
+            model.renew_example(fired.unit, self.log.example(fired, word));
         }
         let mut earlier: Vec<Fired> = Vec::new();
         let starts = turns.iter().map(|turn| turn.1);
@@ -192,6 +193,9 @@ impl Units for Watcher<'_> {
 
     #[inline]
     fn settled(&mut self) {
+        for fired in &self.log.fired {
+            (self.model).renew_example(fired.unit, self.log.example(fired, self.word));
+        }
         for [first, second] in self.log.fired.array_windows() {
             let offset = second.position - first.position;
             let example = self.log.example(first, self.word);

@@ -8,6 +8,9 @@ use crate::condition::Condition;
 pub(crate) type Lanes = u64;
 pub(crate) const LANES: usize = Lanes::BITS as usize;
 
+/// The most memory for the base units' weights, and as much again for the chunks'.
+pub(crate) const MAX_WEIGHT_BYTES: usize = 1 << 29;
+
 /// Slots are read this many at a time, which unrolls the loops.
 const GROUP: usize = 4;
 
@@ -63,6 +66,11 @@ impl Bank {
     /// How many symbols left of the anchor the units read.
     pub fn behind(&self) -> usize {
         self.behind
+    }
+
+    /// The memory that so many `units` of up to `width` slots would take.
+    pub fn bytes_for(units: usize, width: usize, alphabet_len: usize) -> usize {
+        units.div_ceil(LANES) * width.div_ceil(GROUP) * (alphabet_len + 1) * size_of::<Row>()
     }
 
     pub fn bytes(&self) -> usize {

@@ -9,6 +9,7 @@ mod vetoes;
 
 use rewrite::{Firing, Mode, Rewriter, Runaway, StringBuffer, Symbol, Trace};
 
+pub(crate) use bank::{Bank, MAX_WEIGHT_BYTES};
 pub(crate) use cascade::{Hit, Stages};
 pub(crate) use layer::{Contest, Entrant, Layer};
 

@@ -8,10 +8,11 @@ use crate::{apply, chunk, drill, drilled, is_proved};
 #[test]
 fn an_insertion_and_the_change_that_it_feeds_become_one_firing() {
     let rules = "mode cascade \n 0 -> m / õ _ b \n y -> j / _ õ \n õ -> o / _ m";
-    let model = drilled(rules, &["tõb"]);
+    let model = drilled(rules, &["yõb", "tõb"]);
     assert_eq!(apply(&model, "kõba"), ("komba".into(), 1));
     // The rule in between must still see the nasal vowel.
     assert_eq!(chunk(&model, "õ -> om / _ b").exceptions, ["yõb"]);
+    assert_eq!(chunk(&model, "õ -> om / _ b").example, "tõb");
     assert_eq!(apply(&model, "yõb"), ("jomb".into(), 3));
     assert!(is_proved(&model));
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use chunk_competitive::{Model, Params, Pooling};
+use chunk_competitive::{Model, Params, Pooling, Update};
 use netcore::random::stream;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -49,12 +49,13 @@ fn shapes(mode: Mode) -> impl Strategy<Value = RandomRules> {
 
 fn default_settings() -> impl Strategy<Value = Params> {
     let pooling = prop::sample::select(vec![Pooling::Trace, Pooling::Change, Pooling::Single]);
-    let choices = (pooling, 1_u32..4, any::<[bool; 2]>(), 4_usize..200);
+    let choices = (pooling, 1_u32..4, any::<[bool; 3]>(), 4_usize..200);
     choices.prop_map(|(pooling, promote_at, switches, max_units)| Params {
         pooling: Some(pooling),
         promote_at: Some(promote_at),
         generalise: switches[0],
         distributedness: switches[1],
+        update: switches[2].then_some(Update::Average),
         decay_after: Some(1500),
         max_chunks: max_units,
         max_plastic: max_units,

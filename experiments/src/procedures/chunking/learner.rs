@@ -7,18 +7,13 @@ use rewrite::{Chunker, RuleSet};
 use serde::{Deserialize, Serialize};
 use study::{Metric, Trial, TrialError};
 
+use crate::chunker::Model;
+
 /// Which chunker learns, and with what parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Learner {
     Backprop(chunk_bp::Params),
     Competitive(chunk_competitive::Params),
-}
-
-/// A model of either kind.
-#[derive(Clone)]
-pub enum Network {
-    Backprop(Box<chunk_bp::Model>),
-    Competitive(Box<chunk_competitive::Model>),
 }
 
 impl Learner {
@@ -36,15 +31,15 @@ impl Learner {
         }
     }
 
-    pub fn network(&self, rules: &RuleSet, trial: &Trial) -> Result<Network, TrialError> {
+    pub fn network(&self, rules: &RuleSet, trial: &Trial) -> Result<Model, TrialError> {
         let seed = trial.stream("network").random();
         Ok(match self {
             Self::Backprop(params) => {
-                Network::Backprop(chunk_bp::Model::new(rules.clone(), params.clone(), seed)?.into())
+                Model::Backprop(chunk_bp::Model::new(rules.clone(), params.clone(), seed)?.into())
             }
             Self::Competitive(params) => {
                 let model = chunk_competitive::Model::new(rules.clone(), params.clone(), seed)?;
-                Network::Competitive(model.into())
+                Model::Competitive(model.into())
             }
         })
     }
@@ -70,35 +65,19 @@ impl Learner {
     }
 }
 
-impl Network {
-    pub fn chunker(&self) -> &dyn Chunker {
-        match self {
-            Self::Backprop(model) => &**model,
-            Self::Competitive(model) => &**model,
+/// Records the [`Learner::metrics`] of a model that was `before` at the start of training.
+pub fn record(before: &Model, after: &Model, trial: &mut Trial) -> Result<(), TrialError> {
+    match (before, after) {
+        (Model::Competitive(before), Model::Competitive(after)) => {
+            competitive(before, after, trial)
         }
-    }
-
-    pub fn chunker_mut(&mut self) -> &mut dyn Chunker {
-        match self {
-            Self::Backprop(model) => &mut **model,
-            Self::Competitive(model) => &mut **model,
+        (_, Model::Backprop(after)) => {
+            trial.record("replacements", after.replacements() as f64);
+            trial.record("recruited", after.recruited_units() as f64);
+            Ok(())
         }
-    }
-
-    /// Records the [`Learner::metrics`] of a network that was `before` at the start of training.
-    pub fn record(&self, before: &Self, trial: &mut Trial) -> Result<(), TrialError> {
-        match (before, self) {
-            (Self::Competitive(before), Self::Competitive(after)) => {
-                competitive(before, after, trial)
-            }
-            (_, Self::Backprop(after)) => {
-                trial.record("replacements", after.replacements() as f64);
-                trial.record("recruited", after.recruited_units() as f64);
-                Ok(())
-            }
-            (Self::Backprop(_), Self::Competitive(_)) => {
-                unreachable!("training keeps a network's kind")
-            }
+        (Model::Backprop(_), Model::Competitive(_)) => {
+            unreachable!("training keeps a model's kind")
         }
     }
 }

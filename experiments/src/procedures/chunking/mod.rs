@@ -11,9 +11,9 @@ use rewrite::{Chunker, Codes, RuleSet, Verification};
 use serde::{Deserialize, Serialize};
 use study::{Inputs, Metric, Prepared, SetupError, Trial, TrialError};
 
+use crate::chunker::Model;
 use answers::{Answers, HeldOut};
 use learner::Learner;
-pub use learner::Network;
 use phase::{Phase, Words};
 use probe::{Probe, Watched};
 
@@ -135,12 +135,12 @@ impl Training {
     }
 
     /// Runs one trial, and returns the network before and after its training.
-    pub fn run(&self, trial: &mut Trial) -> Result<[Network; 2], TrialError> {
+    pub fn run(&self, trial: &mut Trial) -> Result<[Model; 2], TrialError> {
         let before = self.config.learner.network(&self.rules, trial)?;
         let mut network = before.clone();
         self.train(network.chunker_mut(), trial)?;
-        network.record(&before, trial)?;
-        if let (Some(chunk), Network::Backprop(before), Network::Backprop(after)) =
+        learner::record(&before, &network, trial)?;
+        if let (Some(chunk), Model::Backprop(before), Model::Backprop(after)) =
             (&self.config.dissect, &before, &network)
         {
             dissection::record(chunk, [before, after], trial)?;
