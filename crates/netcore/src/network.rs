@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::dense::{Dense, ROWS_AT_ONCE, Slots};
 use crate::simd::{level, vectorized};
-use crate::sparse::{Sparse, Tile};
+use crate::sparse::{Solo, Sparse};
 use crate::{ParamError, Relaxation, Schedule, Wiring};
 
 /// A network is stored densely when at least one ordered pair of units in this many is linked.
@@ -13,6 +13,9 @@ const DENSE_SHARE: usize = 4;
 
 /// Each thread gets about this many shares of a batch, to even out rows that are slow to settle.
 const SHARES_PER_THREAD: usize = 8;
+
+/// A share fills its working memory this many times or more, unless that would leave a thread idle.
+const LEAST_ROUNDS: usize = 4;
 
 /// A network that relaxes by equations 1 and 2, all units at once.
 ///
@@ -35,7 +38,7 @@ enum Storage {
 #[derive(Clone, Debug, Default)]
 pub struct State {
     outputs: Vec<f32>,
-    tile: Tile<1>,
+    solo: Solo,
     slots: Slots,
 }
 
@@ -126,7 +129,7 @@ impl Network {
         check_input(input, self.inputs);
         let State {
             outputs,
-            tile,
+            solo,
             slots,
         } = state;
         outputs.clear();
@@ -149,20 +152,19 @@ impl Network {
                 }
             }),
             Storage::Sparse(sparse) => vectorized!(level(), simd => {
-                tile.begin(simd, sparse, input, None, &[0]);
-                loop {
-                    if let Some(history) = &mut history {
-                        tile.read_first(sparse, history);
-                    }
-                    if let Some(end) = verdict {
-                        tile.read_first(sparse, outputs);
-                        break end;
-                    }
-                    cycle += 1;
-                    let motion = tile.cycle(simd, sparse, schedule, cycle);
-                    verdict = tile.verdict(sparse, schedule, cycle, &motion, 0);
-                }
-            }),
+                            solo.begin(sparse, input);
+                            loop {
+                                if let Some(history) = &mut history {
+                                    solo.read(sparse, history);
+                                }
+                                if let Some(end) = verdict {
+                                    solo.read(sparse, outputs);
+                                    break end;
+                                }
+                                cycle += 1;
+                                verdict = solo.cycle(simd, sparse, schedule, cycle);
+            }
+                        }),
         }
     }
 
@@ -193,12 +195,13 @@ impl Network {
             Storage::Sparse(sparse) => sparse.rows_at_once(),
         };
         let threads = rayon::current_num_threads();
+        let least = rows.div_ceil(threads).min(LEAST_ROUNDS * at_once).max(1);
         let shares = if threads == 1 {
             1
         } else {
             threads * SHARES_PER_THREAD
         };
-        let size = rows.div_ceil(shares).max(1).next_multiple_of(at_once);
+        let size = rows.div_ceil(shares).max(least).next_multiple_of(at_once);
         let shares = inputs
             .axis_chunks_iter(Axis(0), size)
             .zip(outputs.axis_chunks_iter_mut(Axis(0), size));

@@ -31,7 +31,8 @@ pub(crate) struct DenseLearner {
     sums: Buffer,
 }
 
-/// For each vector of units, its squares up to the diagonal; then each unit's link to itself.
+/// For each vector of units, its squares up to the diagonal; then, if any learns, each unit's
+/// link to itself.
 #[derive(Clone, Debug)]
 struct PlasticTriangle {
     learned: Buffer,
@@ -54,11 +55,12 @@ impl DenseLearner {
     pub(crate) fn new(wiring: &Wiring) -> Self {
         let fixed = Dense::new(wiring, wiring.links.iter().copied());
         let (units, plastic) = (wiring.units.len(), &wiring.plastic);
-        let squares_before = |strip: usize| strip * (strip + 1) / 2;
+
         let (padded, squares) = (
             units.next_multiple_of(WIDTH),
             squares_before(units.div_ceil(WIDTH)),
         );
+        let pairs = plastic.iter().filter(|link| link.from != link.to).count();
         let own = squares * WIDTH * WIDTH;
         let places = plastic.iter().map(|link| {
             let (row, column) = (link.from.max(link.to), link.from.min(link.to));
@@ -71,7 +73,7 @@ impl DenseLearner {
         });
         let places: Vec<_> = places.collect();
         let triangle = |value: fn(&Plastic) -> f32| {
-            let mut values = Buffer::zeros(own + padded);
+            let mut values = Buffer::zeros(own + if pairs < plastic.len() { padded } else { 0 });
             places
                 .iter()
                 .zip(plastic)
@@ -86,9 +88,7 @@ impl DenseLearner {
                 learned: triangle(|link| link.learned),
                 low: triangle(|link| link.low),
                 high: triangle(|link| link.high),
-                clipped: plastic.iter().filter(|link| link.from != link.to).count()
-                    < units * (units - 1) / 2
-                    || plastic.iter().any(bounded),
+                clipped: pairs < units * (units - 1) / 2 || plastic.iter().any(bounded),
             },
             gains: wiring.units.iter().map(|unit| unit.scaled(1.0)).collect(),
             speeds: Buffer::zeros(units),
@@ -171,6 +171,11 @@ impl DenseLearner {
     }
 }
 
+#[inline(always)]
+fn squares_before(strip: usize) -> usize {
+    strip * (strip + 1) / 2
+}
+
 impl PlasticTriangle {
     #[inline(always)]
     fn pass<S: Simd, const GATED: bool>(
@@ -183,7 +188,7 @@ impl PlasticTriangle {
     ) {
         let rule = *rule;
         let (outputs, speeds) = (&outputs[..sums.len()], &speeds[..sums.len()]);
-        let first_own = self.learned.blocks().len() - sums.len();
+        let first_own = squares_before(sums.len()) * WIDTH;
         let (learned, own) = self.learned.blocks_mut().split_at_mut(first_own);
         let learned: &mut [Square] = learned.as_chunks_mut().0;
         for (block, (own, sum)) in own.iter_mut().zip(&mut *sums).enumerate() {
@@ -212,6 +217,9 @@ impl PlasticTriangle {
                 across: [splat(simd, 0.0); WIDTH],
             };
 
+            if own.is_empty() {
+                sums[strip] = [0.0; WIDTH];
+            }
             let unclipped = if self.clipped { 0 } else { strip };
             for block in 0..unclipped {
                 rows.visit(

@@ -1,9 +1,10 @@
 //! Equations 3 and 4 on a list of links.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::lists::Lists;
-use super::{Hearers, Sparse, Term, Tile};
+use super::solo::gather;
+use super::{Hearers, Solo, Sparse, Term};
 use crate::hebb::{Ends, Hebb, clip};
 use crate::schedule::{Relaxation, Schedule};
 use crate::simd::{Block, WIDTH, load};
@@ -75,12 +76,12 @@ impl Bundle {
         }
     }
 
-    /// Learns from the cycle that `tile` has just run. Says whether anything changed.
+    /// Learns from the cycle that `solo` has just run. Says whether anything changed.
     #[inline(always)]
-    fn learn<S: Simd>(&mut self, simd: S, rule: &Hebb, tile: &Tile<1>) -> bool {
+    fn learn<S: Simd>(&mut self, simd: S, rule: &Hebb, solo: &Solo) -> bool {
         let (a, b) = (
-            read_ends(simd, tile, &self.ends[0]),
-            read_ends(simd, tile, &self.ends[1]),
+            read_ends(simd, solo, &self.ends[0]),
+            read_ends(simd, solo, &self.ends[1]),
         );
         let old = load(simd, &self.learned);
         let free = rule.apply(old, a, b, rule.openness(simd, a, b));
@@ -91,18 +92,10 @@ impl Bundle {
 }
 
 #[inline(always)]
-fn read_ends<S: Simd>(simd: S, tile: &Tile<1>, places: &[u32; WIDTH]) -> Ends<S> {
-    let now = tile.now.blocks();
-    let before = &tile.before.blocks()[..now.len()];
-    let output = f32x8::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| now[places[lane] as usize][0],
-    );
-    let earlier = f32x8::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| before[places[lane] as usize][0],
+fn read_ends<S: Simd>(simd: S, solo: &Solo, places: &[u32; WIDTH]) -> Ends<S> {
+    let (output, earlier) = (
+        gather(simd, &solo.now, places),
+        gather(simd, &solo.before, places),
     );
     Ends {
         output,
@@ -114,7 +107,7 @@ fn read_ends<S: Simd>(simd: S, tile: &Tile<1>, places: &[u32; WIDTH]) -> Ends<S>
 #[derive(Clone, Debug)]
 pub(crate) struct SparseLearner {
     network: Sparse,
-    tile: Tile<1>,
+    solo: Solo,
     outputs: Vec<f32>,
     links: usize,
     bundles: Vec<Bundle>,
@@ -141,7 +134,7 @@ impl SparseLearner {
         });
         Self {
             hearers: Hearers::lists(bundles.len(), heard),
-            tile: Tile::default(),
+            solo: Solo::default(),
             outputs: vec![0.0; wiring.units.len()],
             links: wiring.plastic.len(),
             bundles,
@@ -173,25 +166,25 @@ impl SparseLearner {
     ) -> Relaxation {
         let Self {
             network,
-            tile,
+            solo,
             outputs,
             ..
         } = self;
         if let Some(input) = input {
-            tile.begin(simd, network, input, None, &[0]);
+            solo.begin(network, input);
         }
         loop {
             cycle += 1;
-            let motion = tile.cycle(simd, network, schedule, cycle);
+            let verdict = solo.cycle(simd, network, schedule, cycle);
             for (index, bundle) in self.bundles.iter_mut().enumerate() {
-                if bundle.learn(simd, rule, tile) {
+                if bundle.learn(simd, rule, solo) {
                     bundle.install(&mut network.terms);
-                    Hearers::mark(self.hearers.of(index), &mut tile.stale);
+                    solo.agenda.wake(self.hearers.of(index));
                 }
             }
-            if let Some(end) = tile.verdict(network, schedule, cycle, &motion, 0) {
+            if let Some(end) = verdict {
                 outputs.clear();
-                tile.read_first(network, outputs);
+                solo.read(network, outputs);
                 return end;
             }
         }

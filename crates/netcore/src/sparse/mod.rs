@@ -1,12 +1,14 @@
-//! Sparse storage: each unit lists its sources, and a tile of rows lies across the lanes.
+//! Sparse storage: each unit lists its sources.
 //!
 //! A unit's *place* is its number in this storage. Nearby units are sorted by the lengths of their
 //! lists, so that the processor can predict where each list ends.
 
+mod agenda;
 mod batch;
 mod circuit;
 mod learn;
 mod lists;
+mod solo;
 mod tile;
 
 use std::ops::Range;
@@ -14,10 +16,11 @@ use std::ops::Range;
 pub use circuit::Circuit;
 
 pub(crate) use learn::SparseLearner;
-pub(crate) use tile::Tile;
+pub(crate) use solo::Solo;
 
 use crate::wiring::{Link, Start, Wiring};
 use lists::Lists;
+use tile::Tile;
 
 /// The places that one word of bits stands for.
 const WORD: usize = u32::BITS as usize;
@@ -75,13 +78,6 @@ impl Hearers {
         };
         let lists = Lists::new(sources, heard.map(|(source, place)| (source, alone(place))));
         lists.merged(|hearer| hearer.word, together)
-    }
-
-    #[inline(always)]
-    fn mark(list: &[Self], stale: &mut [u32]) {
-        for hearers in list {
-            stale[hearers.word as usize] |= hearers.bits;
-        }
     }
 }
 

@@ -1,12 +1,9 @@
 //! Relaxes several rows at once, one in each lane.
-//!
-//! A cycle recomputes only the units that changed in the cycle before and those that hear them.
-//! Any other unit would come out with the same bits, so skipping it alters no result. In a deep
-//! theory that leaves just the levels which the evidence is passing through.
 
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
-use super::{Hearers, Sparse, Term, WORD};
+use super::agenda::Agenda;
+use super::{Sparse, Term};
 use crate::network::Share;
 use crate::schedule::{Motion, Relaxation, Schedule};
 use crate::sigmoid::respond_all;
@@ -16,9 +13,6 @@ use crate::simd::{
 };
 use crate::wiring::Start;
 
-/// When more than one unit in this many has changed, finding who hears them saves nothing.
-const BUSY_SHARE: usize = 2;
-
 /// Outputs of more bytes than this outgrow the second cache, and are fetched ahead of their use.
 const CACHED_BYTES: usize = 1 << 19;
 
@@ -27,20 +21,17 @@ const LOOKAHEAD: usize = 32;
 
 /// The outputs and inputs of `V` × 8 rows, place by place.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tile<const V: usize> {
-    pub(super) now: Buffer,
-    pub(super) before: Buffer,
+pub(super) struct Tile<const V: usize> {
+    now: Buffer,
+    before: Buffer,
     inputs: Buffer,
-    /// A bit for each place that the next cycle must recompute.
-    pub(super) stale: Vec<u32>,
-    /// Room to list the places that a cycle recomputes, and then those that it changed.
-    agenda: Vec<u32>,
+    agenda: Agenda,
     /// The units recomputed since the start.
     pub(super) work: usize,
 }
 
 impl<const V: usize> Tile<V> {
-    pub(crate) const LANES: usize = V * WIDTH;
+    pub(super) const LANES: usize = V * WIDTH;
 
     #[inline(always)]
     fn output(&self, network: &Sparse, unit: usize, lane: usize) -> f32 {
@@ -49,7 +40,7 @@ impl<const V: usize> Tile<V> {
 
     /// Takes in the listed `rows` of `inputs`, at most one for a lane, and puts the network in its
     /// start state for each: its own, or the same row of `starts`.
-    pub(crate) fn begin<S: Simd>(
+    pub(super) fn begin<S: Simd>(
         &mut self,
         simd: S,
         network: &Sparse,
@@ -61,9 +52,7 @@ impl<const V: usize> Tile<V> {
         self.now.fit(units * Self::LANES);
         self.before.fit(units * Self::LANES);
         self.inputs.fit(network.inputs * Self::LANES);
-        self.agenda.resize(units, 0);
-        self.stale.resize(units.div_ceil(WORD), 0);
-        self.stale.fill(u32::MAX);
+        self.agenda.begin(units);
         self.work = 0;
         let clamped = self.inputs.blocks_mut().as_chunks_mut::<V>().0;
         let outputs = self.now.blocks_mut().as_chunks_mut::<V>().0;
@@ -84,21 +73,14 @@ impl<const V: usize> Tile<V> {
 
     /// Equations 1 and 2 for every unit at once.
     #[inline(always)]
-    pub(crate) fn cycle<S: Simd>(
+    pub(super) fn cycle<S: Simd>(
         &mut self,
         simd: S,
         network: &Sparse,
         schedule: &Schedule,
         cycle: u32,
     ) -> [Motion<f32x8<S>>; V] {
-        let mut due = 0;
-        for (word, bits) in self.stale.iter_mut().enumerate() {
-            let places = set_bits(std::mem::take(bits).into()).map(|bit| word * WORD + bit);
-            for place in places.take_while(|&place| place < network.units()) {
-                self.agenda[due] = place as u32;
-                due += 1;
-            }
-        }
+        let due = self.agenda.plan();
         self.work += due;
         let (motion, changes) = if due == network.units() && size_of_val(&*self.now) > CACHED_BYTES
         {
@@ -113,13 +95,7 @@ impl<const V: usize> Tile<V> {
             )
         };
         std::mem::swap(&mut self.now, &mut self.before);
-        if changes * BUSY_SHARE > network.units() {
-            self.stale.fill(u32::MAX);
-        } else {
-            for &place in &self.agenda[..changes] {
-                Hearers::mark(network.hearers.of(place as usize), &mut self.stale);
-            }
-        }
+        self.agenda.follow(network, changes);
         motion
     }
 
@@ -137,7 +113,7 @@ impl<const V: usize> Tile<V> {
         let now: &[[Block; V]] = self.now.blocks().as_chunks().0;
         let next: &mut [[Block; V]] = &mut self.before.blocks_mut().as_chunks_mut().0[..now.len()];
         let (agenda, rows, terms) = (
-            &mut self.agenda[..due],
+            &mut self.agenda.places[..due],
             &network.rows[..now.len()],
             &network.terms[..],
         );
@@ -186,7 +162,7 @@ impl<const V: usize> Tile<V> {
 
     /// The stop test for the row in `lane`.
     #[inline(always)]
-    pub(crate) fn verdict<S: Simd>(
+    pub(super) fn verdict<S: Simd>(
         &self,
         network: &Sparse,
         schedule: &Schedule,
@@ -232,11 +208,6 @@ impl<const V: usize> Tile<V> {
                 }
             }
         }
-    }
-
-    /// Appends every unit's output in the first row to `outputs`.
-    pub(crate) fn read_first(&self, network: &Sparse, outputs: &mut Vec<f32>) {
-        outputs.extend((0..network.units()).map(|unit| self.output(network, unit, 0)));
     }
 }
 
