@@ -9,6 +9,9 @@ use crate::{
     select_sites,
 };
 
+/// Results are turned into text once they have this many symbols.
+const WRITTEN_SYMBOLS: usize = 4096;
+
 /// Whatever rewrites words: the symbolic [`Engine`], or a chunker's network.
 pub trait Rewriter {
     /// Rewrites `word`, which has no edges, in place. Returns the number of firings.
@@ -33,17 +36,23 @@ fn rewrite_each<R: Rewriter + ?Sized>(
     words: &mut WordList<'_>,
     text: &mut Vec<u8>,
 ) -> Result<(), InputError> {
-    let mut word = Vec::new();
+    let (mut word, mut lines, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
     while words.read_word(&mut word) {
-        if !word.is_empty() {
-            rewriter
-                .rewrite(&mut word, None)
-                .map_err(|runaway| words.fault(&runaway))?;
+        if !word.is_empty()
+            && let Err(runaway) = rewriter.rewrite(&mut word, None)
+        {
+            outcome = Err(words.fault(&runaway));
+            break;
         }
-        words.write_line(&word, text);
-        word.clear();
+        lines.append(&mut word);
+        lines.push(Symbol::END);
+        if lines.len() > WRITTEN_SYMBOLS {
+            words.write_lines(&lines, text);
+            lines.clear();
+        }
     }
-    Ok(())
+    words.write_lines(&lines, text);
+    outcome
 }
 
 /// Applies a rule set symbolically, in its mode. A unit is an index into [`RuleSet::patterns`].

@@ -22,7 +22,8 @@ impl Symbol {
     pub const OTHER: Self = Self(2);
 
     pub(crate) const FIRST_LETTER: usize = 3;
-    const FOREIGN: u32 = 1 << 31;
+    /// Above every letter.
+    const FOREIGN: u32 = 1 << 16;
 
     /// The symbol at `index` in its alphabet.
     #[inline]
@@ -33,7 +34,7 @@ impl Symbol {
     /// The place in the alphabet. Symbols that no rule mentions share that of [`Self::OTHER`].
     #[inline]
     pub const fn index(self) -> usize {
-        if self.0 & Self::FOREIGN == 0 {
+        if self.0 < Self::FOREIGN {
             self.0 as usize
         } else {
             Self::OTHER.0 as usize
@@ -48,33 +49,18 @@ impl Symbol {
 
     /// A symbol outside the alphabet, which `tag` tells from the others.
     pub(crate) const fn foreign(tag: u32) -> Self {
-        Self(Self::FOREIGN | tag)
+        Self(Self::FOREIGN + tag)
     }
 
-    /// The index or, for a foreign symbol, `alphabet_len` plus its tag.
+    /// Unlike the index, this differs for each foreign symbol.
     #[inline]
-    pub(crate) fn number(self, alphabet_len: usize) -> usize {
-        (self.0 & !Self::FOREIGN) as usize + (self.0 >> 31) as usize * alphabet_len
+    pub(crate) const fn number(self) -> usize {
+        self.0 as usize
     }
 
     pub(crate) fn foreign_tag(self) -> Option<u32> {
         self.0.checked_sub(Self::FOREIGN)
     }
-}
-
-/// The places of the bits that are set in `words`, in rising order.
-#[inline]
-pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    let (mut read, mut rest) = (0, 0_u64);
-    std::iter::from_fn(move || {
-        while rest == 0 {
-            rest = *words.get(read)?;
-            read += 1;
-        }
-        let place = (read - 1) * 64 + rest.trailing_zeros() as usize;
-        rest &= rest - 1;
-        Some(place)
-    })
 }
 
 /// A set of symbols, which is cheap to clone.
@@ -95,7 +81,11 @@ impl SymbolSet {
 
     /// The members, in the alphabet's order.
     pub fn iter(&self) -> impl Iterator<Item = Symbol> + '_ {
-        ones(&self.words).map(|bit| Symbol::from_index(self.first * 64 + bit))
+        (self.first..).zip(&*self.words).flat_map(|(place, &word)| {
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| Symbol::from_index(place * 64 + rest.trailing_zeros() as usize))
+        })
     }
 
     /// The number of members.

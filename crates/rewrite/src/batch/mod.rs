@@ -6,15 +6,18 @@
 
 mod page;
 
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 use rustc_hash::FxHashMap;
 
 use crate::rules::slot_sets;
-use crate::symbol::ones;
 use crate::{RuleSet, Site, SymbolClasses, WordList, select_sites};
-use page::{GUARD, Page};
+use page::{GUARD, Page, TILE};
 
 /// With more planes than this to combine, reading each word through an automaton is faster.
 const MAX_WORK: usize = 30_000;
+
+/// [`TILE`] words of a plane.
+type Tile<S> = [u64x8<S>; 2];
 
 /// One rule, as operations on planes.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +26,7 @@ struct Stage {
     sets: Vec<Vec<usize>>,
     /// Each pattern's index, and the set in each of its slots.
     patterns: Vec<(usize, Vec<usize>)>,
+    can_overlap: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +35,7 @@ pub(crate) struct Batch {
     stages: Option<Vec<Stage>>,
     page: Page,
     unions: Vec<u64>,
-    matches: Vec<u64>,
+    level: Level,
     sites: Vec<Site>,
 }
 
@@ -43,7 +47,7 @@ impl Batch {
             stages: stages(rules, &classes),
             page: Page::new(rules, &classes),
             unions: Vec::new(),
-            matches: Vec::new(),
+            level: Level::new(),
             sites: Vec::new(),
         }
     }
@@ -65,64 +69,91 @@ impl Batch {
     }
 
     fn run(&mut self, stage: &Stage) -> bool {
-        self.find_sites(stage);
+        dispatch!(self.level, simd => self.find_sites(simd, stage));
+        if stage.can_overlap {
+            select_sites(&mut self.sites);
+        }
         self.page.change(&self.sites)
     }
 
-    fn find_sites(&mut self, stage: &Stage) {
+    #[inline(always)]
+    fn find_sites<S: Simd>(&mut self, simd: S, stage: &Stage) {
         let stride = self.page.stride();
+        let tiles = (GUARD..stride - GUARD).step_by(TILE);
         self.unions
             .resize(self.unions.len().max(stage.sets.len() * stride), 0);
         for (classes, union) in stage.sets.iter().zip(self.unions.chunks_exact_mut(stride)) {
-            if let [first, second, rest @ ..] = &classes[..] {
-                let pairs = self.page.plane(*first).iter().zip(self.page.plane(*second));
-                union
-                    .iter_mut()
-                    .zip(pairs)
-                    .for_each(|(word, (a, b))| *word = a | b);
-                for &class in rest {
-                    union
-                        .iter_mut()
-                        .zip(self.page.plane(class))
-                        .for_each(|(word, bits)| *word |= bits);
+            if classes.len() > 1 {
+                union[..GUARD].fill(0);
+                union[stride - GUARD..].fill(0);
+                for first in tiles.clone() {
+                    let mut bits = [0; TILE];
+                    for &class in classes {
+                        let plane = tile(self.page.plane(class), first);
+                        (0..TILE).for_each(|word| bits[word] |= plane[word]);
+                    }
+                    union[first..][..TILE].copy_from_slice(&bits);
                 }
             }
         }
         self.sites.clear();
-        for (index, sets) in &stage.patterns {
-            let target = &self.rules.patterns()[*index].target;
-            self.matches.clear();
-            self.matches.resize(stride - 2 * GUARD, u64::MAX);
-            for (slot, &set) in sets.iter().enumerate() {
-                let plane = match stage.sets[set][..] {
-                    [class] => self.page.plane(class),
-                    _ => &self.unions[set * stride..][..stride],
-                };
-                intersect(&mut self.matches, plane, GUARD * 64 + slot - target.start);
+        for &(pattern, ref sets) in &stage.patterns {
+            let target = &self.rules.patterns()[pattern].target;
+            for first in tiles.clone() {
+                let mut matches = [u64x8::splat(simd, u64::MAX); 2];
+                for (slot, &set) in sets.iter().enumerate() {
+                    let plane = match stage.sets[set][..] {
+                        [class] => self.page.plane(class),
+                        _ => &self.unions[set * stride..],
+                    };
+                    intersect(simd, &mut matches, plane, first * 64 + slot - target.start);
+                }
+                for_each_bit(simd, matches, |bit| {
+                    let start = (first - GUARD) * 64 + bit;
+                    self.sites.push(Site {
+                        start,
+                        end: start + target.len(),
+                        pattern,
+                    });
+                });
             }
-            self.sites.extend(ones(&self.matches).map(|start| Site {
-                start,
-                end: start + target.len(),
-                pattern: *index,
-            }));
         }
-        select_sites(&mut self.sites);
     }
 }
 
+#[inline(always)]
+fn tile(plane: &[u64], first: usize) -> &[u64; TILE] {
+    plane[first..]
+        .first_chunk()
+        .expect("a plane is whole tiles between its guards")
+}
+
 /// Keeps each bit of `matches` whose counterpart in `plane`, `offset` bits further on, is set.
-#[inline]
-fn intersect(matches: &mut [u64], plane: &[u64], offset: usize) {
-    let (plane, shift) = (&plane[offset / 64..], offset % 64);
-    if shift == 0 {
-        matches
-            .iter_mut()
-            .zip(plane)
-            .for_each(|(word, bits)| *word &= bits);
-    } else {
-        for (word, (low, high)) in matches.iter_mut().zip(plane.iter().zip(&plane[1..])) {
-            *word &= (low >> shift) ^ (high << (64 - shift));
-        }
+#[inline(always)]
+fn intersect<S: Simd>(simd: S, matches: &mut Tile<S>, plane: &[u64], offset: usize) {
+    let (words, shift) = (&plane[offset / 64..][..TILE + 1], offset as u32 % 64);
+    for (half, matches) in matches.iter_mut().enumerate() {
+        let low = u64x8::from_slice(simd, &words[8 * half..][..8]);
+        let high = u64x8::from_slice(simd, &words[8 * half + 1..][..8]);
+        *matches &= (low >> shift) | ((high + high) << (63 - shift));
+    }
+}
+
+/// Visits the set bits in rising order, with one branch that is hard to predict and not one for
+/// each word.
+#[inline(always)]
+fn for_each_bit<S: Simd>(simd: S, [low, high]: Tile<S>, mut visit: impl FnMut(usize)) {
+    let zero = u64x8::splat(simd, 0);
+    let mut in_use =
+        0xffff ^ (low.simd_eq(zero).to_bitmask() | high.simd_eq(zero).to_bitmask() << 8);
+    let mut words = [0; TILE];
+    low.store_slice(&mut words[..8]);
+    high.store_slice(&mut words[8..]);
+    while in_use != 0 {
+        let place = in_use.trailing_zeros() as usize % TILE;
+        visit(place * 64 + words[place].trailing_zeros() as usize);
+        words[place] &= words[place] - 1;
+        in_use &= in_use - u64::from(words[place] == 0);
     }
 }
 
@@ -131,7 +162,10 @@ fn stages(rules: &RuleSet, classes: &SymbolClasses) -> Option<Vec<Stage>> {
     let by_rule = rules.patterns().chunk_by(|a, b| a.rule == b.rule);
     let mut indices = 0..;
     let stages = by_rule.map(|patterns| {
-        let mut stage = Stage::default();
+        let mut stage = Stage {
+            can_overlap: patterns.len() > 1 || patterns[0].target.len() > 1,
+            ..Stage::default()
+        };
         let mut known = FxHashMap::default();
         for (pattern, index) in patterns.iter().zip(&mut indices) {
             let sets = pattern.slots.iter().map(|slot| {

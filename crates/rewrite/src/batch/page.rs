@@ -1,11 +1,13 @@
 //! Words laid end to end with room to grow, and the bit planes that index them.
 
 use crate::limits::{MAX_WIDTH, max_length};
-use crate::symbol::ones;
 use crate::{Edit, RuleSet, Site, Symbol, SymbolClasses, WordList, apply_all};
 
 /// A page takes words until it has this many positions, so that its planes stay in the cache.
-const POSITIONS: usize = 4096;
+const POSITIONS: usize = 4000;
+
+/// Planes are worked on this many words at a time, which fit in a few vector registers.
+pub(super) const TILE: usize = 16;
 
 /// Empty words at both ends of a plane, which the widest pattern can't see past.
 pub(super) const GUARD: usize = MAX_WIDTH / 64 + 1;
@@ -14,8 +16,17 @@ pub(super) const GUARD: usize = MAX_WIDTH / 64 + 1;
 const PAD: Symbol = Symbol::OTHER;
 const MAX_ROOM: usize = 8;
 
+/// The room shrinks again after this many pages in which no word outgrew it.
+const ROOMY_PAGES: usize = 32;
+
+/// Stands for an empty line, and is written as one.
+const BLANK: Symbol = Symbol::foreign('\n' as u32);
+
 /// The most symbols that an insertion or a deletion moves in place.
 const MAX_MOVED: usize = 48;
+
+/// Every later symbol is foreign, as the last of these is.
+const PLANE_TABLE: usize = BLANK.number() + 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Page {
@@ -24,28 +35,35 @@ pub(super) struct Page {
     symbols: Vec<Symbol>,
     spare: Vec<Symbol>,
     room: usize,
-    /// Whether each line has a word.
-    lines: Vec<bool>,
-    /// The plane of each symbol of the alphabet, and last that of all foreign symbols.
-    plane_of: Vec<u32>,
+    roomy_pages: usize,
+    /// By [`Symbol::number`]. After the classes come the planes of `BLANK` and `PAD`.
+    plane_of: Box<[u16; PLANE_TABLE]>,
     plane_count: usize,
+    /// One word of each plane, with a place for every `u16` so that none needs checking.
+    column: Box<[u64; 1 << 16]>,
     planes: Vec<u64>,
     stride: usize,
 }
 
 impl Page {
     pub fn new(rules: &RuleSet, classes: &SymbolClasses) -> Self {
-        let symbols = rules.alphabet().symbols().chain([Symbol::OTHER]);
-        let mut plane_of = Vec::from_iter(symbols.map(|symbol| classes.of(symbol) as u32));
-        plane_of[PAD.index()] = classes.members().len() as u32;
+        let mut plane_of = vec![classes.of(Symbol::OTHER) as u16; PLANE_TABLE];
+        for symbol in rules.alphabet().symbols() {
+            plane_of[symbol.number()] = classes.of(symbol) as u16;
+        }
+        let count = classes.members().len();
+        (plane_of[BLANK.number()], plane_of[PAD.number()]) = (count as u16, count as u16 + 1);
         Self {
             rules: rules.clone(),
             symbols: Vec::new(),
             spare: Vec::new(),
             room: 0,
-            lines: Vec::new(),
-            plane_of,
-            plane_count: classes.members().len() + 1,
+            roomy_pages: 0,
+            plane_of: plane_of.try_into().expect("the table has that length"),
+            plane_count: count + 2,
+            column: vec![0; 1 << 16]
+                .try_into()
+                .expect("the column has that length"),
             planes: Vec::new(),
             stride: 0,
         }
@@ -56,62 +74,54 @@ impl Page {
         self.stride
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plane(&self, class: usize) -> &[u64] {
         &self.planes[class * self.stride..][..self.stride]
     }
 
     /// Takes the next words of the block. Fails if there are none, or one is very long.
     pub fn read(&mut self, words: &mut WordList<'_>) -> bool {
+        self.roomy_pages += 1;
+        if self.roomy_pages.is_multiple_of(ROOMY_PAGES) {
+            self.room = self.room.saturating_sub(1);
+        }
         self.symbols.clear();
-        self.lines.clear();
-        while self.symbols.len() < POSITIONS && self.lines.len() < POSITIONS {
+        while self.symbols.len() < POSITIONS {
             let start = self.symbols.len();
             self.symbols.push(Symbol::START);
-            let is_line = words.read_word(&mut self.symbols);
-            let has_word = self.symbols.len() > start + 1;
-            if has_word {
-                close_word(&mut self.symbols, self.room);
-            } else {
-                self.symbols.truncate(start);
-            }
-            if !is_line {
+            if !words.read_word(&mut self.symbols) {
+                self.symbols.pop();
                 break;
+            } else if self.symbols.len() == start + 1 {
+                self.symbols[start] = BLANK;
+            } else {
+                close_word(&mut self.symbols, self.room);
             }
-            self.lines.push(has_word);
         }
-        !self.lines.is_empty() && self.index()
+        !self.symbols.is_empty() && self.index()
     }
 
-    pub fn write(&self, words: &WordList<'_>, text: &mut Vec<u8>) {
-        let mut written = self.words();
-        for &has_word in &self.lines {
-            let word = if has_word { written.next() } else { None };
-            words.write_line(word.unwrap_or(&[]), text);
-        }
-    }
-
-    /// The words, without edges.
-    fn words(&self) -> impl Iterator<Item = &[Symbol]> {
-        let places = |edge: Symbol| ones(&self.plane(edge.index())[GUARD..]);
-        let bounds = places(Symbol::START).zip(places(Symbol::END));
-        bounds.map(|(start, end)| &self.symbols[start + 1..end])
+    pub fn write(&self, words: &mut WordList<'_>, text: &mut Vec<u8>) {
+        words.write_lines(&self.symbols, text);
     }
 
     /// Draws the planes, unless the page has grown too long.
     fn index(&mut self) -> bool {
+        self.stride = (self.symbols.len().div_ceil(64)).next_multiple_of(TILE) + 2 * GUARD;
         if self.symbols.len() > max_length(0) {
             return false;
         }
-        self.stride = self.symbols.len() / 64 + 1 + 2 * GUARD;
         self.planes.clear();
         self.planes.resize(self.plane_count * self.stride, 0);
-        for (place, symbols) in self.symbols.chunks(64).enumerate() {
-            let column = &mut self.planes[GUARD + place..];
-            let mut bit = 1;
-            for &symbol in symbols {
-                column[plane_of(&self.plane_of, symbol) * self.stride] |= bit;
-                bit <<= 1;
+        self.symbols
+            .resize(self.symbols.len().next_multiple_of(64), PAD);
+        let (column, planes) = (&mut *self.column, &*self.plane_of);
+        for (place, symbols) in self.symbols.as_chunks::<64>().0.iter().enumerate() {
+            for (bit, &symbol) in symbols.iter().enumerate() {
+                column[plane_of(planes, symbol)] |= 1 << bit;
+            }
+            for (plane, bits) in column[..self.plane_count].iter_mut().enumerate() {
+                self.planes[plane * self.stride + GUARD + place] = std::mem::take(bits);
             }
         }
         true
@@ -135,7 +145,7 @@ impl Page {
             )
         });
         apply_all(&self.symbols, firings, &mut self.spare, &mut None);
-        self.room = MAX_ROOM.min(self.room + 1);
+        (self.room, self.roomy_pages) = (MAX_ROOM.min(self.room + 1), 0);
         self.symbols.clear();
         for &symbol in &self.spare {
             match symbol {
@@ -171,19 +181,48 @@ impl Page {
         for (back, edit) in edits.iter().rev() {
             let gap = end - back;
             match edit {
-                Edit::Mutate(symbol) => _ = self.put(gap - 1, *symbol),
-                Edit::Map(map) => _ = self.put(gap - 1, map.get(self.symbols[gap - 1])),
+                Edit::Mutate(symbol) => self.put(gap - 1, *symbol),
+                Edit::Map(map) => self.put(gap - 1, map.get(self.symbols[gap - 1])),
                 Edit::Delete => {
-                    (gap - 1..edge + 1).rfold(PAD, |carried, place| self.put(place, carried));
+                    self.put(gap - 1, PAD);
+                    self.swap_along(gap - 1, gap..edge + 1);
                     edge -= 1;
                 }
                 Edit::Insert(symbol) => {
                     edge += 1;
-                    (gap..edge + 1).fold(*symbol, |carried, place| self.put(place, carried));
+                    self.swap_along(edge, (gap..edge).rev());
+                    self.put(gap, *symbol);
                 }
             }
         }
         true
+    }
+
+    /// Takes the pad at `start` through `places`, each of whose symbols moves to the one before.
+    #[inline(always)]
+    fn swap_along(&mut self, start: usize, places: impl Iterator<Item = usize>) {
+        let (symbols, planes, stride) = (
+            &mut self.symbols[..],
+            &mut self.planes[GUARD..],
+            self.stride,
+        );
+        let mut flip = |symbol: Symbol, one: usize, other: usize| {
+            let plane = plane_of(&self.plane_of, symbol) * stride;
+            if one / 64 == other / 64 {
+                planes[plane + one / 64] ^= (1 << (one % 64)) ^ (1 << (other % 64));
+            } else {
+                planes[plane + one / 64] ^= 1 << (one % 64);
+                planes[plane + other / 64] ^= 1 << (other % 64);
+            }
+        };
+        let mut free = start;
+        for place in places {
+            symbols[free] = symbols[place];
+            flip(symbols[place], free, place);
+            free = place;
+        }
+        symbols[free] = PAD;
+        flip(PAD, start, free);
     }
 
     /// The 64 bits of a plane from `place` on.
@@ -193,22 +232,19 @@ impl Page {
         ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (place % 64)) as u64
     }
 
-    /// Returns the symbol that was there.
     #[inline]
-    fn put(&mut self, place: usize, symbol: Symbol) -> Symbol {
+    fn put(&mut self, place: usize, symbol: Symbol) {
         let old = std::mem::replace(&mut self.symbols[place], symbol);
         for flipped in [old, symbol] {
             let plane = plane_of(&self.plane_of, flipped);
             self.planes[plane * self.stride + GUARD + place / 64] ^= 1 << (place % 64);
         }
-        old
     }
 }
 
 #[inline]
-fn plane_of(planes: &[u32], symbol: Symbol) -> usize {
-    let foreign = planes.len() - 1;
-    planes[symbol.number(foreign).min(foreign)] as usize
+fn plane_of(planes: &[u16; PLANE_TABLE], symbol: Symbol) -> usize {
+    planes[symbol.number().min(PLANE_TABLE - 1)].into()
 }
 
 #[inline]

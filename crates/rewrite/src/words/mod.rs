@@ -68,17 +68,17 @@ impl<'a> WordList<'a> {
 
     /// Moves on to the next block of lines, and says whether there is one.
     pub fn read_block(&mut self) -> Result<bool, InputError> {
-        let mut bytes = std::mem::take(&mut self.block).into_bytes();
-        bytes.clear();
-        bytes.append(&mut self.unfinished);
+        let mut bytes = std::mem::take(&mut self.unfinished);
         let end = self.read_lines(&mut bytes)?;
-        self.unfinished.extend(bytes.drain(end..));
         (self.at.last, self.at.next) = (0, 0);
         self.reader.forget_if_full();
-        self.block = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        self.block.clear();
+        self.block += simdutf8::compat::from_utf8(&bytes[..end]).map_err(|error| {
+            let valid = &bytes[..error.valid_up_to()];
             not_utf8(self.at.line + valid.split(|&byte| byte == b'\n').count())
         })?;
+        bytes.drain(..end);
+        self.unfinished = bytes;
         Ok(!self.block.is_empty())
     }
 
@@ -150,13 +150,9 @@ impl<'a> WordList<'a> {
         Ok(())
     }
 
-    /// Appends `word` to `text` as a line, in NFC.
-    #[inline]
-    pub fn write_line(&self, word: &[Symbol], text: &mut Vec<u8>) {
-        if !self.writer.write_line(word, &self.reader, text) {
-            text.extend_from_slice(self.spell(word).as_bytes());
-            text.push(b'\n');
-        }
+    /// Appends `lines` to `text`, in NFC. Each line ends with [`Symbol::END`].
+    pub fn write_lines(&mut self, lines: &[Symbol], text: &mut Vec<u8>) {
+        self.writer.write(lines, &self.reader, text);
     }
 
     /// The text of `symbols` from this block, in NFC, with `#` for an edge.

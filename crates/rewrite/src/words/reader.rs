@@ -18,6 +18,9 @@ const MAX_REMEMBERED: usize = 1 << 16;
 /// A line with a longer undecided stretch is read in one piece.
 const MAX_PENDING_BYTES: usize = 512;
 
+/// The characters read between two checks that the word has room.
+const RUN: usize = 16;
+
 /// Entries of [`Reader::plain`] that are no symbol.
 const UNSEEN: Symbol = Symbol::START;
 const NOT_PLAIN: Symbol = Symbol::END;
@@ -52,7 +55,7 @@ impl Numbered {
 pub(super) struct Reader {
     rules: RuleSet,
     /// The symbol for each character that is one by itself when its neighbours are plain too.
-    plain: Vec<Symbol>,
+    plain: Box<[Symbol; TABLED_CHARS]>,
     /// What one more character decides, and what it leaves pending.
     moves: FxHashMap<(Pending, char), (Box<[Symbol]>, Pending)>,
     stretches: Numbered,
@@ -65,11 +68,19 @@ pub(super) fn is_stable(character: char) -> bool {
         && is_nfc_quick(std::iter::once(character)) == IsNormalized::Yes
 }
 
+#[inline]
+fn ends_line(text: &str, place: usize) -> bool {
+    text.as_bytes()
+        .get(place)
+        .is_none_or(|&byte| is_line_end(byte.into()))
+}
+
 impl Reader {
     pub fn new(rules: &RuleSet) -> Self {
+        let plain = vec![UNSEEN; TABLED_CHARS];
         Self {
             rules: rules.clone(),
-            plain: vec![UNSEEN; TABLED_CHARS],
+            plain: plain.try_into().expect("the table has that length"),
             moves: FxHashMap::default(),
             stretches: Numbered::default(),
             clusters: Numbered::default(),
@@ -87,46 +98,69 @@ impl Reader {
     #[inline]
     pub fn read_line(&mut self, text: &str, word: &mut Vec<Symbol>) -> usize {
         let known = word.len();
-        self.read_quickly(text, word).unwrap_or_else(|| {
+        let length = self.read_plain(text, word);
+        if ends_line(text, length) {
+            return length;
+        }
+        self.read_rest(text, length, word).unwrap_or_else(|| {
             word.truncate(known);
             self.read_whole(text, word)
         })
     }
 
-    #[inline]
-    fn read_quickly(&mut self, text: &str, word: &mut Vec<Symbol>) -> Option<usize> {
+    /// Reads on from a character that isn't plain, unless the line has to be read whole.
+    #[inline(never)]
+    fn read_rest(&mut self, text: &str, mut place: usize, word: &mut Vec<Symbol>) -> Option<usize> {
+        while !ends_line(text, place) {
+            place = self.read_stretch(text, place, word)?;
+            place += self.read_plain(&text[place..], word);
+        }
+        Some(place)
+    }
+
+    /// Appends the plain characters that `text` begins with, and returns their length.
+    #[inline(always)]
+    fn read_plain(&self, text: &str, word: &mut Vec<Symbol>) -> usize {
+        if let Some(bytes) = text.as_bytes().first_chunk::<RUN>()
+            && u128::from_le_bytes(*bytes) & u128::from_le_bytes([0x80; RUN]) == 0
+        {
+            // A short ASCII word needs no decoding, and no branch on its length.
+            let symbols = bytes.map(|byte| self.plain[usize::from(byte)]);
+            let stops = (0..RUN).fold(0_u32, |all, place| {
+                all | u32::from(symbols[place].is_edge()) << place
+            });
+            if stops != 0 {
+                let (known, count) = (word.len(), stops.trailing_zeros() as usize);
+                word.extend_from_slice(&symbols);
+                word.truncate(known + count);
+                return count;
+            }
+        }
         let mut characters = text.chars();
-        let mut last = None;
         loop {
-            let length = text.len() - characters.as_str().len();
-            let Some(character) = characters.next() else {
-                return Some(length);
-            };
-            match self.plain.get(character as usize) {
-                Some(&symbol) if !symbol.is_edge() => {
-                    word.push(symbol);
-                    last = Some(character);
-                }
-                _ if is_line_end(character) => return Some(length),
-                _ => {
-                    let end;
-                    (end, last) = self.read_stretch(text, length, last, word)?;
-                    characters = text[end..].chars();
+            let known = word.len();
+            word.extend_from_slice(&[UNSEEN; RUN]);
+            for (count, slot) in word[known..][..RUN].iter_mut().enumerate() {
+                let unread = characters.as_str().len();
+                match characters
+                    .next()
+                    .and_then(|character| self.plain.get(character as usize))
+                {
+                    Some(&symbol) if !symbol.is_edge() => *slot = symbol,
+                    _ => {
+                        word.truncate(known + count);
+                        return text.len() - unread;
+                    }
                 }
             }
         }
     }
 
-    /// Reads on from `start` to the line's end or the next plain character that stands alone.
-    /// Returns that place, and the character.
-    #[inline(never)]
-    fn read_stretch(
-        &mut self,
-        text: &str,
-        start: usize,
-        last: Option<char>,
-        word: &mut Vec<Symbol>,
-    ) -> Option<(usize, Option<char>)> {
+    /// Reads on from `start`, which only plain characters or the line's beginning can precede, to
+    /// the line's end or past the next plain character that stands alone. Returns that place.
+    #[inline]
+    fn read_stretch(&mut self, text: &str, start: usize, word: &mut Vec<Symbol>) -> Option<usize> {
+        let last = text[..start].chars().next_back();
         let mut pending = last.map_or(Pending::Nothing, Pending::Plain);
         word.truncate(word.len() - usize::from(last.is_some()));
         let rest = text[start..]
@@ -141,10 +175,10 @@ impl Reader {
                 None => self.work_out(pending, character, word)?,
             };
             match pending {
-                Pending::Nothing => return Some((start + place, None)),
+                Pending::Nothing => return Some(start + place),
                 Pending::Plain(last) => {
                     word.push(self.plain[last as usize]);
-                    return Some((start + place + character.len_utf8(), Some(last)));
+                    return Some(start + place + character.len_utf8());
                 }
                 Pending::Stretch(_) => {}
             }

@@ -61,7 +61,8 @@ fn any_text_divides_as_the_unicode_libraries_say() {
                     .eq(expected.iter().map(|s| s.index())),
                 "{line:?}"
             );
-            words.write_line(&word, &mut written);
+            word.push(rewrite::Symbol::END);
+            words.write_lines(&word, &mut written);
             assert_eq!(written, (String::from_iter(line.nfc()) + "\n").as_bytes());
             word.clear();
             written.clear();
