@@ -45,3 +45,8 @@ fuzz target seconds="600":
     cargo fuzz run --fuzz-dir .ci/fuzz --target-dir target/fuzz --sanitizer none {{ target }} \
         target/fuzz/{{ target }} examples experiments/configs experiments/tests/fixtures -- \
         -max_total_time={{ seconds }} -timeout=20 -rss_limit_mb=2048 -artifact_prefix=target/fuzz/
+
+# Check random cascades against foma and time them against flookup; needs both, and Python 3.11
+foma *flags:
+    cargo build --release --locked
+    python3 -B benches/foma/compare.py --chunklab "${CARGO_TARGET_DIR:-target}/release/chunklab" "$@"

@@ -20,7 +20,9 @@ def cpu_seconds(command: list[str], words: Path, out: Path) -> float:
     """Runs `command` from `words` to `out`, and returns its user and system time."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with words.open("rb") as source, out.open("wb") as sink:
-        subprocess.run(command, stdin=source, stdout=sink, check=True)
+        ended = subprocess.run(command, stdin=source, stdout=sink, stderr=subprocess.PIPE)
+    if ended.returncode:
+        sys.exit(ended.stderr.decode())
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -1,9 +1,11 @@
 //! Tests of the `chunklab` binary, as a user runs it.
 
+mod chunk;
 mod chunking;
 mod docs;
 mod ilpi_compiled;
 mod labels;
+mod rewrite;
 mod sandbox;
 mod study;
 

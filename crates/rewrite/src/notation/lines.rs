@@ -218,6 +218,20 @@ pub(super) struct RuleLine<'a> {
 }
 
 impl<'a> RuleLine<'a> {
+    /// Warnings about characters that other tools' notations reserve, and this one doesn't.
+    pub fn borrowed_marks(&self) -> impl Iterator<Item = String> {
+        let meanings = [
+            ('$', "the word's edge is `#`"),
+            ('|', "alternatives are `{a,b}`"),
+            ('?', "any symbol is `*` and an optional part is `(a)`"),
+        ];
+        let is_bare =
+            |mark| characters(self.text).any(|(_, c, is_escaped)| c == mark && !is_escaped);
+        meanings.into_iter().filter(move |&(mark, _)| is_bare(mark)).map(|(mark, meaning)| {
+            format!("`{mark}` is an ordinary symbol here, since {meaning}; write `\\{mark}` if you mean that")
+        })
+    }
+
     /// A colon that ends a declared symbol, as a length mark does, ends no name.
     pub fn of(line: usize, text: &'a str, alphabet: &Alphabet) -> Result<Self, InputError> {
         let head = &text[..find_arrow(text).unwrap_or(0)];

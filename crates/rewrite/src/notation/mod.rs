@@ -73,6 +73,7 @@ pub(crate) fn parse(texts: Texts) -> Result<Parsed, InputError> {
         let at_line = |cause| InputError::at(rule.line, cause);
         let sides = scope.rule(tokens).map_err(at_line)?;
         let made = expand::patterns(index, &sides, outline.mode, &mut scope).map_err(at_line)?;
+        scope.notes.extend(rule.borrowed_marks());
         scope.notes.extend(remark(&made, outline.buffer));
         warnings.extend(scope.notes.drain(..).map(at_line));
         patterns.extend(made);

@@ -150,7 +150,7 @@ fn text(rules: &Parsed, part: &Part) -> String {
         Part::Letter(symbol) => {
             let name = rules.alphabet.name(*symbol);
             let needs_escape =
-                name.starts_with(|c| RESERVED.contains(c) || c == ':' || is_space(c));
+                name.starts_with(|c| RESERVED.contains(c) || ":$|?".contains(c) || is_space(c));
             format!("{}{name}", if needs_escape { "\\" } else { "" })
         }
     }

@@ -81,10 +81,13 @@ fn sizes_past_the_limits() {
 }
 
 #[test]
-fn idle_rules_are_pointed_out() {
-    let rules = parse("stream", "buffer 2; a -> a; abc -> d; a -> b");
+fn idle_rules_and_borrowed_marks_are_pointed_out() {
+    let rules = parse(
+        "stream",
+        "buffer 2; a -> a; abc -> d; a -> b / _ \\$; a -> b / _ $",
+    );
     let lines = Vec::from_iter(rules.warnings().iter().map(|warning| warning.line));
-    assert_eq!(lines, [Some(3), Some(4)]);
+    assert_eq!(lines, [Some(3), Some(4), Some(6)]);
 }
 
 const PIECES: [&str; 26] = [

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, ensure};
 use clap::Args;
 use netcore::Setting;
 use rand::RngExt;
@@ -19,6 +19,10 @@ const RANDOM_LENGTHS: std::ops::RangeInclusive<usize> = 4..=12;
 
 /// The closing summary counts firings on the first words, up to about this many symbols.
 const SAMPLE_SYMBOLS: usize = 200_000;
+
+/// A list that is shorter than the sample is gone through up to this many times, since a chunk
+/// needs several sightings, and so does each chunk that builds on it.
+const MAX_PASSES: usize = 10;
 
 /// The chunks that the closing summary shows.
 const SHOWN_CHUNKS: usize = 5;
@@ -45,10 +49,6 @@ pub struct Train {
         conflicts_with = "words"
     )]
     random: u64,
-    /// How many times to go through the file of words
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "words")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    passes: u32,
     /// Use the paper's learner, whose chunks can change answers
     #[arg(long)]
     as_printed: bool,
@@ -63,6 +63,7 @@ pub struct Train {
 struct Run {
     model: Model,
     words: u64,
+    passes: usize,
     sample: Vec<Vec<Symbol>>,
     sampled_symbols: usize,
 }
@@ -76,6 +77,26 @@ impl Run {
         }
         self.model.chunker_mut().learn(word)
     }
+
+    fn learn_file(&mut self, path: &Path) -> anyhow::Result<()> {
+        let name = files::name(path);
+        let mut words = WordList::new(self.model.chunker().rules(), files::open(path)?);
+        words
+            .for_each(|word| self.learn(word))
+            .map_err(|fault| fault.in_file(name))?;
+        ensure!(
+            self.words > 0,
+            "{}: there is no word to learn from",
+            name.display()
+        );
+        self.passes = SAMPLE_SYMBOLS
+            .div_ceil(self.sampled_symbols)
+            .min(MAX_PASSES);
+        for word in (1..self.passes).flat_map(|_| &self.sample) {
+            self.model.chunker_mut().learn(word)?;
+        }
+        Ok(())
+    }
 }
 
 impl Train {
@@ -85,11 +106,12 @@ impl Train {
         let mut run = Run {
             model,
             words: 0,
+            passes: 1,
             sample: Vec::new(),
             sampled_symbols: 0,
         };
         match &self.words {
-            Some(path) => self.learn_file(path, &mut run)?,
+            Some(path) => run.learn_file(path)?,
             None => self.learn_random(&mut run)?,
         }
         run.model.chunker_mut().finish();
@@ -134,27 +156,6 @@ impl Train {
             self.seed.seed,
         )?;
         Ok((model, true))
-    }
-
-    fn learn_file(&self, path: &Path, run: &mut Run) -> anyhow::Result<()> {
-        let name = files::name(path);
-        ensure!(
-            self.passes == 1 || path.is_file(),
-            "--passes needs a file that can be read again, and {} is none",
-            name.display()
-        );
-        for _ in 0..self.passes {
-            let mut words = WordList::new(run.model.chunker().rules(), files::open(path)?);
-            words
-                .for_each(|word| run.learn(word))
-                .map_err(|fault| fault.in_file(name))?;
-            if run.words == 0 {
-                bail!("{}: there is no word to learn from", name.display());
-            }
-            // Later passes would only count the same words again.
-            run.sampled_symbols = SAMPLE_SYMBOLS;
-        }
-        Ok(())
     }
 
     fn learn_random(&self, run: &mut Run) -> anyhow::Result<()> {
@@ -204,6 +205,9 @@ fn summary(run: &Run, earlier: Option<&dyn Chunker>) -> anyhow::Result<String> {
     let mut text = String::new();
     let rate = |firings: u64| firings as f64 / symbolic.symbols.max(1) as f64;
     match symbolic.words {
+        all if run.passes > 1 => {
+            writeln!(text, "Words:           {all}, {} times over", run.passes)?
+        }
         all if all == run.words => writeln!(text, "Words:           {all}")?,
         some => writeln!(
             text,
@@ -217,7 +221,7 @@ fn summary(run: &Run, earlier: Option<&dyn Chunker>) -> anyhow::Result<String> {
         rate(before),
         rate(after)
     )?;
-    if unchunked > floor {
+    if unchunked > floor && changed == 0 {
         let removed = 100.0 * (unchunked as f64 - after as f64) / (unchunked - floor) as f64;
         writeln!(
             text,
@@ -245,8 +249,10 @@ fn summary(run: &Run, earlier: Option<&dyn Chunker>) -> anyhow::Result<String> {
     if active.is_empty() {
         let cause = if unchunked == floor {
             "on these words, no firing led to another"
+        } else if changed > 0 {
+            "the network has lost rules that the chains need"
         } else if withheld.is_empty() {
-            "no chain of firings came up often enough; try more words, or --passes"
+            "no chain of firings came up often enough"
         } else {
             "`chunk list --withheld` says why"
         };
