@@ -3,7 +3,7 @@
 use textfile::InputError;
 
 use crate::batch::Batch;
-use crate::limits::max_length;
+use crate::limits::{MAX_WORD_BYTES, max_length};
 use crate::{
     Matcher, Mode, RuleSet, Runaway, Site, StringBuffer, Symbol, Trace, WordList, apply_all,
     select_sites,
@@ -21,7 +21,7 @@ pub trait Rewriter {
     fn unit_name(&self, unit: usize) -> String;
 
     /// Rewrites the rest of the block that `words` has read, and appends a line to `text` for each
-    /// word. An empty line stays empty.
+    /// word. An empty line stays empty. If `text` gets very long, some words are left for later.
     fn rewrite_block(
         &mut self,
         words: &mut WordList<'_>,
@@ -49,6 +49,9 @@ fn rewrite_each<R: Rewriter + ?Sized>(
         if lines.len() > WRITTEN_SYMBOLS {
             words.write_lines(&lines, text);
             lines.clear();
+            if text.len() > MAX_WORD_BYTES {
+                break;
+            }
         }
     }
     words.write_lines(&lines, text);
@@ -116,6 +119,12 @@ impl Engine {
     fn find_sites(&mut self, first: usize) -> Option<usize> {
         let mut earliest = usize::MAX;
         for end in 1..=self.form.len() {
+            // Only the first pattern at each start can apply, so memory need not grow with them.
+            if self.sites.len() > 2 * self.form.len() {
+                self.sites
+                    .sort_unstable_by_key(|site| (site.start, site.pattern));
+                self.sites.dedup_by_key(|site| site.start);
+            }
             for &pattern in self.matcher.patterns_at(&self.form[..end]) {
                 let rule = self.rules.patterns()[pattern as usize].rule;
                 if (first..=earliest).contains(&rule) {

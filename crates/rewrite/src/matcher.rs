@@ -10,6 +10,9 @@ use crate::{Firing, Reach, RuleSet, Symbol, SymbolClasses, Units, View};
 /// The table is emptied when it holds this many 32-bit numbers.
 const MAX_TABLE_WORDS: usize = 1 << 23;
 
+/// With more classes than this, rows would be mostly unused, and a hash map takes their place.
+const MAX_ROW: usize = 256;
+
 /// Marks a state at which reading stops.
 const FINAL: u32 = 1 << 31;
 const UNKNOWN: u32 = u32::MAX;
@@ -36,6 +39,8 @@ pub struct Matcher {
     /// A row for each state, of `1 << shift` entries. A state is known by where its row begins.
     next: Vec<u32>,
     shift: u32,
+    /// By row and class. It is used instead of `next` if `shift` is 0.
+    sparse: FxHashMap<(u32, u32), u32>,
     states: Vec<Arc<State>>,
     rows: FxHashMap<Arc<State>, u32>,
     words: usize,
@@ -48,10 +53,12 @@ impl Matcher {
     /// A matcher with an empty table.
     pub fn new(rules: &RuleSet) -> Self {
         let classes = SymbolClasses::new(rules.alphabet().len(), slot_sets(rules.patterns()));
+        let row = classes.members().len().next_power_of_two();
         let mut matcher = Self {
             rules: rules.clone(),
             width: rules.width(),
-            shift: classes.members().len().next_power_of_two().ilog2(),
+            shift: if row <= MAX_ROW { row.ilog2() } else { 0 },
+            sparse: FxHashMap::default(),
             classes,
             next: Vec::new(),
             states: Vec::new(),
@@ -75,7 +82,11 @@ impl Matcher {
     pub fn patterns_at(&mut self, symbols: &[Symbol]) -> &[u32] {
         let mut row = 1 << self.shift;
         for &symbol in symbols.iter().rev() {
-            let next = self.next[row as usize + self.classes.of(symbol)];
+            let class = self.classes.of(symbol);
+            let next = match self.shift {
+                0 => self.sparse_next(row, class),
+                _ => self.next[row as usize + class],
+            };
             if next == Self::NOTHING {
                 return &[];
             }
@@ -91,7 +102,13 @@ impl Matcher {
         &self.states[((row & !FINAL) >> self.shift) as usize].matched
     }
 
+    #[inline(never)]
+    fn sparse_next(&self, row: u32, class: usize) -> u32 {
+        *self.sparse.get(&(row, class as u32)).unwrap_or(&UNKNOWN)
+    }
+
     fn restart(&mut self) {
+        self.sparse.clear();
         self.next.clear();
         self.states.clear();
         self.rows.clear();
@@ -125,17 +142,22 @@ impl Matcher {
         }
         matched.sort_unstable();
         let depth = if longer.is_empty() { ENDED } else { depth };
-        let is_full = self.words > MAX_TABLE_WORDS;
-        if is_full {
-            self.restart();
-        }
-        let next = self.add(State {
+        let state = State {
             depth,
             matched,
             longer,
-        });
-        if !is_full {
-            self.next[row as usize + self.classes.of(symbol)] = next;
+        };
+        if self.words > MAX_TABLE_WORDS {
+            self.restart();
+            return self.add(state);
+        }
+        let next = self.add(state);
+        let class = self.classes.of(symbol);
+        if self.shift > 0 {
+            self.next[row as usize + class] = next;
+        } else {
+            self.sparse.insert((row, class as u32), next);
+            self.words += 4;
         }
         next
     }

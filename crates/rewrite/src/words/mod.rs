@@ -66,8 +66,11 @@ impl<'a> WordList<'a> {
         }
     }
 
-    /// Moves on to the next block of lines, and says whether there is one.
+    /// Says whether words are left. Once all those of a block have been read, it reads the next.
     pub fn read_block(&mut self) -> Result<bool, InputError> {
+        if self.at.next < self.block.len() {
+            return Ok(true);
+        }
         let mut bytes = std::mem::take(&mut self.unfinished);
         let end = self.read_lines(&mut bytes)?;
         (self.at.last, self.at.next) = (0, 0);

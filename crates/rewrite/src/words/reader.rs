@@ -111,9 +111,13 @@ impl Reader {
     /// Reads on from a character that isn't plain, unless the line has to be read whole.
     #[inline(never)]
     fn read_rest(&mut self, text: &str, mut place: usize, word: &mut Vec<Symbol>) -> Option<usize> {
+        let mut last = text[..place].chars().next_back();
         while !ends_line(text, place) {
-            place = self.read_stretch(text, place, word)?;
-            place += self.read_plain(&text[place..], word);
+            // NFC may have made `last` from several characters, so the text can't say what it is.
+            (place, last) = self.read_stretch(text, place, last, word)?;
+            let length = self.read_plain(&text[place..], word);
+            last = text[place..][..length].chars().next_back().or(last);
+            place += length;
         }
         Some(place)
     }
@@ -156,11 +160,16 @@ impl Reader {
         }
     }
 
-    /// Reads on from `start`, which only plain characters or the line's beginning can precede, to
-    /// the line's end or past the next plain character that stands alone. Returns that place.
+    /// Reads on from `start`, after the plain character `last`, to the line's end or past the next
+    /// plain character that stands alone. Returns that place and character.
     #[inline]
-    fn read_stretch(&mut self, text: &str, start: usize, word: &mut Vec<Symbol>) -> Option<usize> {
-        let last = text[..start].chars().next_back();
+    fn read_stretch(
+        &mut self,
+        text: &str,
+        start: usize,
+        last: Option<char>,
+        word: &mut Vec<Symbol>,
+    ) -> Option<(usize, Option<char>)> {
         let mut pending = last.map_or(Pending::Nothing, Pending::Plain);
         word.truncate(word.len() - usize::from(last.is_some()));
         let rest = text[start..]
@@ -175,10 +184,10 @@ impl Reader {
                 None => self.work_out(pending, character, word)?,
             };
             match pending {
-                Pending::Nothing => return Some(start + place),
+                Pending::Nothing => return Some((start + place, None)),
                 Pending::Plain(last) => {
                     word.push(self.plain[last as usize]);
-                    return Some(start + place + character.len_utf8());
+                    return Some((start + place + character.len_utf8(), Some(last)));
                 }
                 Pending::Stretch(_) => {}
             }

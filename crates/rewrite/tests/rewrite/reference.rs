@@ -162,3 +162,20 @@ fn many_pages_of_words_agree_too() {
     let words = (0..3000).map(|count| random_word(&rules, random, 1 + count % 14));
     assert!(compare(&rules, &Vec::from_iter(words)) > 1000);
 }
+
+#[test]
+fn large_alphabets_and_many_overlapping_patterns_agree_too() {
+    let random = &mut seeded(3);
+    let shape = RandomRules {
+        symbols: 600,
+        rules: 300,
+        context: 1,
+        set_size: 40,
+        ..RandomRules::default()
+    };
+    let overlapping = parse("cascade", "a(*)(*)(*)(*) -> b / (*)(*) _ (*)(*) a");
+    for rules in [shape.generate(random), overlapping] {
+        let words = Vec::from_iter((0..200).map(|_| random_word(&rules, random, 20)));
+        assert!(compare(&rules, &words) > 100);
+    }
+}
