@@ -1,4 +1,4 @@
-//! The chunking procedure, and the competitive chunker's saved model.
+//! The chunking procedure, and both chunkers' saved models.
 
 use crate::sandbox::Sandbox;
 
@@ -25,6 +25,17 @@ fn a_model_of_format_1_still_answers() {
             .succeeds("chunk list old.ron")
             .contains("ABD -> BBF")
     );
+    sandbox.succeeds("chunk verify old.ron");
+}
+
+#[test]
+fn a_backpropagation_model_of_format_1_still_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("experiments/tests/fixtures/backprop.ron", "old.ron");
+    let ended = sandbox.run("chunk apply old.ron", "ADE\nFDE\nAB\n");
+    assert_eq!(ended.stdout, "CBE\nFBE\nCB\n");
+    let chunks = sandbox.succeeds("chunk list old.ron");
+    assert!(chunks.contains("R1-R2: AD -> CB / _ E"), "{chunks}");
     sandbox.succeeds("chunk verify old.ron");
 }
 
