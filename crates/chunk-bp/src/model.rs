@@ -232,7 +232,7 @@ impl Chunker for Model {
         scratch.abandon();
         self.workspace = Some(workspace);
         if outcome.is_err() {
-            // As printed the network may loop where the rules don't, which is no fault of the word's.
+            // As printed the network may loop where the rules don't. Only theirs is an error.
             Engine::new(self.rules()).rewrite(&mut word.to_vec(), None)?;
         }
         self.review_if_due();

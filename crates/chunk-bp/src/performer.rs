@@ -20,7 +20,7 @@ struct Responder<'a> {
     memo: Memo,
     /// The firings of this presentation.
     firings: usize,
-    /// Made for the first trace. No one unit stands for a rule, so a firing is named by what it does.
+    /// Made for the first trace. No one unit stands for a rule, so firings are named by effect.
     names: Option<Names<'a>>,
     meanings: IndexSet<Option<Vec<Step>>>,
 }

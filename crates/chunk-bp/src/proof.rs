@@ -152,8 +152,8 @@ pub(crate) fn verify(model: &Model) -> Verification {
     let obstacle = match proof.suspects.first() {
         _ if !is_independent => "the network fires only at the buffer's right end".to_owned(),
         Some(window) if proof.is_complete => format!(
-            "the network's response to `{}` is not one that the rules are certain to give, though \
-             no word showed a difference",
+            "the network's response to `{}` is not one that the rules are certain to give, \
+             though no word showed a difference",
             rules.alphabet().spell(window)
         ),
         _ => format!(

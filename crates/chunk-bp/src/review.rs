@@ -62,7 +62,7 @@ impl Model {
         }
     }
 
-    /// For each record, whether the network does what its steps do, in the window where it was seen.
+    /// For each record, whether the network does what its steps do in the window that it keeps.
     pub(crate) fn chunks_held(&self) -> Vec<bool> {
         let (network, windows) = (self.performing(), &self.windows);
         let (mut activity, mut lit) = (Activity::default(), Vec::new());

@@ -14,7 +14,7 @@ const EDGE_SHARE: f64 = 0.1;
 /// Past this many patterns the teacher's time is shared among them.
 const PATTERNS_IN_FULL: usize = 200;
 
-/// Trains α on random windows, on matches and on near misses, in equal parts. β starts as its copy.
+/// Trains α on random windows, matches and near misses, in equal parts. β starts as its copy.
 pub(crate) fn install(
     windows: &Windows,
     patterns: &[Pattern],

@@ -35,7 +35,8 @@ proptest! {
             assert_exact(&model);
         }
         for chunk in model.chunks().iter().filter(|chunk| chunk.withheld.is_none()) {
-            prop_assert!(RuleSet::parse(&format!("mode stream\n{}", chunk.rule)).is_ok(), "{chunk:?}");
+            let text = format!("mode stream\n{}", chunk.rule);
+            prop_assert!(RuleSet::parse(&text).is_ok(), "{chunk:?}");
         }
     }
 
