@@ -1,14 +1,55 @@
 //! What every theory must satisfy: sound indices, no cycle, and a size within the limits.
 
 use rustc_hash::FxHashSet;
-use textfile::InputError;
+use textfile::{InputError, did_you_mean};
 
-use super::{Clause, Literal, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH, MAX_WIDTH, Test, Theory};
+use super::{Clause, Literal, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH, MAX_NESTING, MAX_WIDTH, Test, Theory};
 
 /// A longer cycle is shown by its two ends.
 const CYCLE_SHOWN: usize = 24;
 
+/// A warning names at most this many goals.
+const GOALS_SHOWN: usize = 5;
+
+pub(super) fn too_nested() -> String {
+    format!("conditions may be nested at most {MAX_NESTING} deep")
+}
+
+/// Whether brackets and negations lie more than `levels` deep in `literal`.
+fn nests_past(literal: &Literal, levels: usize) -> bool {
+    let past = |inner| levels == 0 || nests_past(inner, levels - 1);
+    match literal {
+        Literal::Feature(_) | Literal::Head(_) => false,
+        Literal::Not(inner) => past(inner),
+        Literal::AtLeast(_, parts) => parts.iter().any(past),
+    }
+}
+
 impl Theory {
+    /// Points out goals with different names, which a misspelt or forgotten condition often makes.
+    pub fn warning(&self) -> Option<String> {
+        let name = |&goal: &usize| self.heads[goal].name.to_lowercase();
+        if self.goals.iter().all(|goal| name(goal) == name(&self.goals[0])) {
+            return None;
+        }
+        let shown = &self.goals[..self.goals.len().min(GOALS_SHOWN)];
+        let describe = |&goal: &usize| {
+            let line = self.clauses[self.by_head[goal][0]].line;
+            format!("`{}` (line {line})", self.heads[goal])
+        };
+        let misspelling = self.features.iter().find_map(|feature| {
+            let goals = shown.iter().map(|&goal| self.heads[goal].name.as_str());
+            let hint = did_you_mean(&feature.column, goals);
+            (!hint.is_empty()).then(|| format!(". `{}` is read as a column{hint}", feature.column))
+        });
+        Some(format!(
+            "no clause uses {}{}, so each is a goal, and a prediction names one that holds{}",
+            shown.iter().map(describe).collect::<Vec<_>>().join(", "),
+            if shown.len() < self.goals.len() { " and others" } else { "" },
+            misspelling.unwrap_or_default(),
+        ))
+    }
+
     pub(super) fn check_names(&self) -> Result<(), InputError> {
         let fault = |cause: String| Err(InputError::whole(cause));
         let mut heads = FxHashSet::default();
@@ -52,6 +93,9 @@ impl Theory {
         }
         let mut conditions = 0;
         for clause in &self.clauses {
+            if clause.body.iter().any(|literal| nests_past(literal, MAX_NESTING)) {
+                return Err(InputError::at(clause.line, too_nested()));
+            }
             let (mut width, mut fault) = (0, None);
             for literal in &clause.body {
                 literal.walk(&mut |part| {

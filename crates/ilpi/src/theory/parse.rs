@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use textfile::{InputError, did_you_mean};
 use unicode_normalization::UnicodeNormalization;
 
+use super::check::too_nested;
 use super::tokens::{Kind, Token, tokens, why_unreadable};
 use super::{Clause, Comparison, Feature, Head, Literal, MAX_NESTING, Test, Theory};
 
@@ -112,6 +113,10 @@ impl<'a> Parser<'a> {
             let cause = "a head cannot be negated; whatever no clause proves is false";
             return Err(InputError::at(self.peek(0).line, cause));
         }
+        if self.peek(0).is("true") || self.peek(0).is("false") {
+            let cause = "`true` and `false` are built in; put such a head in single quotes";
+            return Err(InputError::at(self.peek(0).line, cause));
+        }
         let name = self.name("the head of a clause")?;
         let value = self.take(Kind::Equal).then(|| self.name("one value"));
         let value = value.transpose()?;
@@ -175,9 +180,9 @@ impl<'a> Parser<'a> {
 
     fn literal(&mut self, nesting: usize) -> Parsed<Literal> {
         let (first, second) = (self.peek(0), self.peek(1));
-        if nesting > MAX_NESTING {
-            let cause = format!("conditions may be nested at most {MAX_NESTING} deep");
-            return Err(InputError::at(first.line, cause));
+        // This guards the stack. A printed negation takes two steps here, for `not` and `(`.
+        if nesting > 2 * MAX_NESTING {
+            return Err(InputError::at(first.line, too_nested()));
         }
         let operand_follows = matches!(second.kind, Kind::Open | Kind::Word | Kind::Quoted);
         if first.kind == Kind::Not || first.is("not") && operand_follows {
@@ -227,11 +232,11 @@ impl<'a> Parser<'a> {
             _ => Test::Yes,
         };
         let literal = match test {
+            Test::Yes if token.is("true") => Literal::AtLeast(0, Vec::new()),
+            Test::Yes if token.is("false") => Literal::AtLeast(1, Vec::new()),
             _ if self.defined_names.contains(&column.to_lowercase()) => {
                 self.heads_named(column, test, token.line)?
             }
-            Test::Yes if token.is("true") => Literal::AtLeast(0, Vec::new()),
-            Test::Yes if token.is("false") => Literal::AtLeast(1, Vec::new()),
             _ => Literal::Feature(self.features.insert_full(Feature { column, test }).0),
         };
         Ok(match sign.kind {

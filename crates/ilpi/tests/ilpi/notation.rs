@@ -1,6 +1,6 @@
 //! Reading and printing theories.
 
-use ilpi::{MAX_DEPTH, Theory};
+use ilpi::{MAX_DEPTH, MAX_NESTING, Theory};
 
 fn printed(text: &str) -> String {
     let once = Theory::parse(text).unwrap().to_string();
@@ -80,6 +80,7 @@ fn faults_name_their_line_and_cause() {
             1,
             "did you mean `size=small`",
         ),
+        ("false :- a, b.", 1, "built in"),
         ("not(a) :- b.", 1, "cannot be negated"),
         ("# cups\na :- b.", 1, "begins with `%`"),
         ("a :- b={c,d.", 1, "`,` or `}`"),
@@ -112,6 +113,22 @@ fn sizes_past_the_limits_are_refused() {
             .cause
             .contains("levels deep")
     );
+}
+
+#[test]
+fn the_deepest_nesting_that_is_read_prints_as_text_that_loads() {
+    let nested = |pairs| format!("a :- {}b{}.", "not 1 of (".repeat(pairs), ")".repeat(pairs));
+    assert_eq!(printed(&nested(MAX_NESTING / 2)).matches("not(").count(), MAX_NESTING / 2);
+    assert!(Theory::parse(&nested(MAX_NESTING / 2 + 1)).is_err());
+}
+
+#[test]
+fn a_misspelt_head_is_pointed_out() {
+    let warning = |text| Theory::parse(text).unwrap().warning();
+    let misspelt = warning("cup :- graspble.\ngraspable :- handle.").unwrap();
+    assert!(misspelt.contains("`graspable` (line 2)"), "{misspelt}");
+    assert!(misspelt.ends_with("did you mean `graspable`?"), "{misspelt}");
+    assert_eq!(warning("class=a :- x.\nclass=b :- y."), None);
 }
 
 #[test]

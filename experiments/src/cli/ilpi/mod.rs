@@ -50,7 +50,9 @@ struct ModelAndTable {
 
 impl ModelAndTable {
     fn load(&self) -> Result<Model, FileError> {
-        files::parse(&self.model, Model::load)
+        let model = files::parse(&self.model, Model::load)?;
+        warn(&self.model, model.theory().warning());
+        Ok(model)
     }
 
     fn in_table(&self, fault: InputError) -> FileError {
@@ -85,11 +87,11 @@ impl ModelAndTable {
     }
 }
 
-fn warn(table: &Path, warnings: Vec<String>) {
+fn warn(file: &Path, warnings: impl IntoIterator<Item = String>) {
     for warning in warnings {
         files::tell(format_args!(
             "warning: {}: {warning}",
-            files::name(table).display()
+            files::name(file).display()
         ));
     }
 }
