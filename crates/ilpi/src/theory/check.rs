@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 use textfile::{InputError, did_you_mean};
 
-use super::{Clause, Literal, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH, MAX_NESTING, MAX_WIDTH, Test, Theory};
+use super::{
+    Clause, Literal, MAX_CLAUSES, MAX_CONDITIONS, MAX_DEPTH, MAX_NESTING, MAX_WIDTH, Test, Theory,
+};
 
 /// A longer cycle is shown by its two ends.
 const CYCLE_SHOWN: usize = 24;
@@ -29,7 +31,11 @@ impl Theory {
     /// Points out goals with different names, which a misspelt or forgotten condition often makes.
     pub fn warning(&self) -> Option<String> {
         let name = |&goal: &usize| self.heads[goal].name.to_lowercase();
-        if self.goals.iter().all(|goal| name(goal) == name(&self.goals[0])) {
+        if self
+            .goals
+            .iter()
+            .all(|goal| name(goal) == name(&self.goals[0]))
+        {
             return None;
         }
         let shown = &self.goals[..self.goals.len().min(GOALS_SHOWN)];
@@ -45,7 +51,11 @@ impl Theory {
         Some(format!(
             "no clause uses {}{}, so each is a goal, and a prediction names one that holds{}",
             shown.iter().map(describe).collect::<Vec<_>>().join(", "),
-            if shown.len() < self.goals.len() { " and others" } else { "" },
+            if shown.len() < self.goals.len() {
+                " and others"
+            } else {
+                ""
+            },
             misspelling.unwrap_or_default(),
         ))
     }
@@ -93,7 +103,11 @@ impl Theory {
         }
         let mut conditions = 0;
         for clause in &self.clauses {
-            if clause.body.iter().any(|literal| nests_past(literal, MAX_NESTING)) {
+            if clause
+                .body
+                .iter()
+                .any(|literal| nests_past(literal, MAX_NESTING))
+            {
                 return Err(InputError::at(clause.line, too_nested()));
             }
             let (mut width, mut fault) = (0, None);

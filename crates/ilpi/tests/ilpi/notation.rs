@@ -118,7 +118,10 @@ fn sizes_past_the_limits_are_refused() {
 #[test]
 fn the_deepest_nesting_that_is_read_prints_as_text_that_loads() {
     let nested = |pairs| format!("a :- {}b{}.", "not 1 of (".repeat(pairs), ")".repeat(pairs));
-    assert_eq!(printed(&nested(MAX_NESTING / 2)).matches("not(").count(), MAX_NESTING / 2);
+    assert_eq!(
+        printed(&nested(MAX_NESTING / 2)).matches("not(").count(),
+        MAX_NESTING / 2
+    );
     assert!(Theory::parse(&nested(MAX_NESTING / 2 + 1)).is_err());
 }
 
@@ -127,7 +130,10 @@ fn a_misspelt_head_is_pointed_out() {
     let warning = |text| Theory::parse(text).unwrap().warning();
     let misspelt = warning("cup :- graspble.\ngraspable :- handle.").unwrap();
     assert!(misspelt.contains("`graspable` (line 2)"), "{misspelt}");
-    assert!(misspelt.ends_with("did you mean `graspable`?"), "{misspelt}");
+    assert!(
+        misspelt.ends_with("did you mean `graspable`?"),
+        "{misspelt}"
+    );
     assert_eq!(warning("class=a :- x.\nclass=b :- y."), None);
 }
 
