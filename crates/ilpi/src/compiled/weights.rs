@@ -23,8 +23,8 @@ const OUTPUT_COMPETITION: f64 = 10.0;
 /// What an output's threshold exceeds its root's weight by. At 3.19 the output would never
 /// ignite; the value is fitted so that the cups take Figure 3's 19 cycles.
 const IGNITION: f64 = 3.078;
-/// Cycles for the outputs to ignite, beyond one sweep up and one down: several times their need.
-const SPARE_CYCLES: usize = 100;
+/// Cycles for the outputs to ignite, beyond one sweep up and one down: three times their need.
+const SPARE_CYCLES: usize = 50;
 
 /// A wired network. Its units are those of the gates, then the ranges below in their order.
 #[derive(Clone, Debug)]
