@@ -101,7 +101,7 @@ fn guarded(
             trace: &recipe.trace,
         };
         let hazards = claim.hazards(rules, true);
-        let hazards = simplified(hazards.map_err(|doubt| doubt.describe(rules))?);
+        let hazards = simplified(Vec::new(), hazards.map_err(|doubt| doubt.describe(rules))?);
         let mut narrower = weights.clone();
         for Hazard { input, rule } in &hazards {
             let without = without(&narrower, input);

@@ -7,7 +7,7 @@
 
 use rewrite::{Pattern, RuleSet, Site, select_sites};
 
-use super::preimage::before_stage;
+use super::preimage::{before_stage, may_bring_about};
 use super::{Claim, Doubt, Hazard, simplified};
 use crate::condition::{Condition, placed};
 use crate::sketch::Sketch;
@@ -90,7 +90,9 @@ pub(super) fn hazards(rules: &RuleSet, claim: &Claim) -> Result<Vec<Hazard>, Dou
     let mut hazards: Vec<Hazard> = Vec::new();
     for stage in stages.iter().rev() {
         let mut earlier = stage.hazards();
-        for Hazard { input, rule } in hazards {
+        let affected =
+            |hazard: &mut Hazard| may_bring_about(&hazard.input, stage.patterns, &stage.before[0]);
+        for Hazard { input, rule } in hazards.extract_if(.., affected) {
             let inputs = before_stage(&input, stage.patterns, &stage.before[0]);
             let inputs = inputs.ok_or(Doubt::TooManyExceptions)?;
             earlier.extend(inputs.into_iter().map(|input| Hazard { input, rule }));
@@ -98,7 +100,7 @@ pub(super) fn hazards(rules: &RuleSet, claim: &Claim) -> Result<Vec<Hazard>, Dou
                 return Err(Doubt::TooManyExceptions);
             }
         }
-        hazards = simplified(earlier);
+        hazards = simplified(hazards, earlier);
         if hazards.len() > MAX_HAZARDS {
             return Err(Doubt::TooManyExceptions);
         }

@@ -67,10 +67,9 @@ impl Claim<'_> {
     }
 }
 
-/// Fewer hazards that hold on the same inputs.
-pub(crate) fn simplified(hazards: Vec<Hazard>) -> Vec<Hazard> {
-    let mut kept: Vec<Hazard> = Vec::new();
-    for mut hazard in hazards {
+/// Adds `more` hazards to those `kept`, merging any that it can.
+pub(crate) fn simplified(mut kept: Vec<Hazard>, more: Vec<Hazard>) -> Vec<Hazard> {
+    for mut hazard in more {
         if kept.iter().any(|other| hazard.input.implies(&other.input)) {
             continue;
         }

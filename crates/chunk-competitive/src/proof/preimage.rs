@@ -2,7 +2,7 @@
 //!
 //! The result may hold on more inputs than lead to the hazard, never on fewer.
 
-use rewrite::{Pattern, SymbolSet};
+use rewrite::{Edit, Pattern, SymbolSet};
 
 use crate::condition::{Condition, placed};
 use crate::sketch::Sketch;
@@ -13,6 +13,21 @@ const HORIZON: isize = 5;
 const MAX_DELETIONS: usize = 2;
 /// The search gives up after so many ways to produce one side of a hazard.
 const MAX_WAYS: usize = 256;
+
+/// Whether the rule with these `patterns` could have a hand in what `hazard` tests beside the stretch.
+pub(super) fn may_bring_about(hazard: &Condition, patterns: &[Pattern], sketch: &Sketch) -> bool {
+    let mut beside = hazard
+        .tests()
+        .filter(|(at, _)| !sketch.stretch().contains(at));
+    beside.any(|(_, wanted)| {
+        let mut edits = patterns.iter().flat_map(|pattern| pattern.change.edits());
+        edits.any(|(_, edit)| match edit {
+            Edit::Mutate(symbol) | Edit::Insert(symbol) => wanted.contains(*symbol),
+            Edit::Map(map) => map.pairs().iter().any(|pair| wanted.contains(pair.1)),
+            Edit::Delete => true,
+        })
+    })
+}
 
 /// What must hold before the rule with these `patterns` runs, for `hazard` to hold after it.
 ///
