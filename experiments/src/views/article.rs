@@ -2,10 +2,10 @@
 
 use report::{Block, Cell, Page, Tone};
 use study::config::{self, Drawing, Figure, Verdict};
-use study::{ClaimOutcome, Reading, Results, Study};
+use study::{ClaimOutcome, Reading, Results, Study, Trial};
 use textfile::rounded;
 
-use super::{plots, relaxation, table};
+use super::{chunks, plots, relaxation, table};
 use crate::procedures::Procedure;
 
 const MAX_SUMMARY_ROWS: usize = 120;
@@ -183,6 +183,15 @@ impl Finished<'_> {
                 match condition.map(|condition| &condition.procedure) {
                     Some(Procedure::Practice(practice)) => {
                         relaxation::of_practice(practice, inputs, seed, &name, title)?
+                    }
+                    Some(Procedure::Chunking(chunking)) => {
+                        let trained = chunking.load(inputs)?.run(&mut Trial::new(seed, 0));
+                        let [before, after] = trained.map_err(anyhow::Error::from_boxed)?;
+                        let pictures = chunks::pictures(&after, Some(&before), &name);
+                        [Block::Text(title.clone())]
+                            .into_iter()
+                            .chain(pictures)
+                            .collect()
                     }
                     _ => vec![Block::Note(format!(
                         "The procedure of `{wanted}` has no picture of its network."
