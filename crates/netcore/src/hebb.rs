@@ -58,7 +58,7 @@ impl Hebb {
     #[inline(always)]
     fn is_still<S: Simd>(&self, a: f32x8<S>, b: f32x8<S>) -> mask32x8<S> {
         let slack = splat(a.simd, self.gate.unwrap_or(f32::INFINITY)) - a;
-        // A speed is never negative, so its bits compare as it does, and off the multipliers' ports.
+        // A speed is never negative, so its bits compare as it does. That spares the multipliers.
         b.bitcast::<i32x8<S>>().simd_lt(slack.bitcast::<i32x8<S>>())
     }
 }

@@ -88,10 +88,12 @@ impl Learner {
         let cycle = self.cycles;
         let end = match &mut self.storage {
             Storage::Dense(dense) => {
-                vectorized!(level(), simd => dense.run(simd, input, schedule, rule, cycle))
+                vectorized!(level(), |simd| dense
+                    .run(simd, input, schedule, rule, cycle))
             }
             Storage::Sparse(sparse) => {
-                vectorized!(level(), simd => sparse.run(simd, input, schedule, rule, cycle))
+                vectorized!(level(), |simd| sparse
+                    .run(simd, input, schedule, rule, cycle))
             }
         };
         self.cycles = end.cycles;

@@ -136,7 +136,7 @@ impl Network {
         // A trace starts with the start state and ends with the last cycle.
         let (mut cycle, mut verdict) = (0, None);
         match &self.storage {
-            Storage::Dense(dense) => vectorized!(level(), simd => {
+            Storage::Dense(dense) => vectorized!(level(), |simd| {
                 slots.fit(dense, 1);
                 slots.begin(simd, dense, 0, input);
                 loop {
@@ -151,20 +151,20 @@ impl Network {
                     verdict = slots.cycle(simd, dense, schedule, &[], cycle);
                 }
             }),
-            Storage::Sparse(sparse) => vectorized!(level(), simd => {
-                            solo.begin(sparse, input);
-                            loop {
-                                if let Some(history) = &mut history {
-                                    solo.read(sparse, history);
-                                }
-                                if let Some(end) = verdict {
-                                    solo.read(sparse, outputs);
-                                    break end;
-                                }
-                                cycle += 1;
-                                verdict = solo.cycle(simd, sparse, schedule, cycle);
-            }
-                        }),
+            Storage::Sparse(sparse) => vectorized!(level(), |simd| {
+                solo.begin(sparse, input);
+                loop {
+                    if let Some(history) = &mut history {
+                        solo.read(sparse, history);
+                    }
+                    if let Some(end) = verdict {
+                        solo.read(sparse, outputs);
+                        break end;
+                    }
+                    cycle += 1;
+                    verdict = solo.cycle(simd, sparse, schedule, cycle);
+                }
+            }),
         }
     }
 

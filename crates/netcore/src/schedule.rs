@@ -23,7 +23,7 @@ pub struct Schedule {
     pub max_cycles: u32,
     /// A network is still when every output moved by less than this in a cycle. Default 0.01.
     pub tolerance: f32,
-    /// The share of its old output that a unit keeps in each cycle, from 0 (the default) to below 1.
+    /// The share of its old output that a unit keeps in each cycle, below 1. Default 0.
     pub damping: f32,
     /// Pairs of units that must be more than `gap` apart before the network counts as settled.
     pub rivals: Vec<(usize, usize)>,

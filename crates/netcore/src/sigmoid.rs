@@ -77,9 +77,13 @@ pub(crate) fn respond_all<S: Simd, const N: usize>(
 /// assert_eq!(values, [0.0, 0.5, 1.0]);
 /// ```
 pub fn sigmoid(values: &mut [f32]) {
-    vectorized!(level(), simd => {
+    vectorized!(level(), |simd| {
         for index in 0..values.len().div_ceil(WIDTH) {
-            store_clipped(logistic(simd, load_padded(simd, values, index)), values, index);
+            store_clipped(
+                logistic(simd, load_padded(simd, values, index)),
+                values,
+                index,
+            );
         }
     })
 }

@@ -17,7 +17,7 @@ pub(crate) type Block = [f32; WIDTH];
 /// x86-64 gets two copies of each kernel, not four: AVX-512 adds nothing to vectors of eight
 /// floats, and SSE4.2 little to SSE2.
 macro_rules! vectorized {
-    ($level:expr, $simd:ident => $body:expr) => {{
+    ($level:expr, |$simd:ident| $body:expr $(,)?) => {{
         let level: fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
         let result = if let Some($simd) = level.as_avx2() {
@@ -36,7 +36,7 @@ pub(crate) use vectorized;
 /// Repeats `$body` with `$lane` from 0 to 7. The compiler won't unroll a loop with a body as
 /// long as a kernel's, and the sums that it indexes would then leave their registers.
 macro_rules! unrolled {
-    ($lane:ident => $body:expr) => {
+    (|$lane:ident| $body:expr $(,)?) => {
         $crate::simd::unrolled!($lane => $body; 0 1 2 3 4 5 6 7)
     };
     ($lane:ident => $body:expr; $($value:literal)*) => {

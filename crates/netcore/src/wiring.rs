@@ -265,7 +265,7 @@ fn check_scaled(name: &str, value: f64, unit: &Unit) -> Result<(), String> {
         return Ok(());
     }
     Err(format!(
-        "has {name} {value:e}, which must be within {MAX_SCALED_WEIGHT:e} times the temperature {:e}",
+        "has {name} {value:e}, not within {MAX_SCALED_WEIGHT:e} times the temperature {:e}",
         unit.temperature
     ))
 }

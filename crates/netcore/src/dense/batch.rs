@@ -28,25 +28,33 @@ impl Dense {
         // The row in each slot, and the cycles that each has run.
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         let mut cycles: Vec<u32> = Vec::with_capacity(ROWS_AT_ONCE);
-        vectorized!(level, simd => loop {
-                    for row in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
-                        slots.begin(simd, self, rows.len(), &inputs[row * self.inputs..][..self.inputs]);
-                        rows.push(row);
-                        cycles.push(0);
-                    }
-                    cycles.iter_mut().for_each(|cycle| *cycle += 1);
-                    let Some(oldest) = cycles.iter().copied().max() else { break };
-                    slots.cycle_groups(simd, self, rows.len().next_multiple_of(GROUP), schedule.damping);
-                    for slot in (0..if schedule.may_stop(oldest) { rows.len() } else { 0 }).rev() {
-                        if let Some(end) = slots.verdict(simd, self, schedule, slot, cycles[slot]) {
-                            let row = rows.swap_remove(slot);
-        ends[row] = end;
-                            copy_runs(&runs, slots.outputs(self, slot), &mut outputs[row * read.len()..]);
-                            cycles.swap_remove(slot);
-                            slots.relocate(self, rows.len(), slot);
-                        }
-                    }
-                })
+        vectorized!(level, |simd| loop {
+            for row in waiting.by_ref().take(ROWS_AT_ONCE - rows.len()) {
+                let input = &inputs[row * self.inputs..][..self.inputs];
+                slots.begin(simd, self, rows.len(), input);
+                rows.push(row);
+                cycles.push(0);
+            }
+            cycles.iter_mut().for_each(|cycle| *cycle += 1);
+            let Some(oldest) = cycles.iter().copied().max() else {
+                break;
+            };
+            let grouped = rows.len().next_multiple_of(GROUP);
+            slots.cycle_groups(simd, self, grouped, schedule.damping);
+            if !schedule.may_stop(oldest) {
+                continue;
+            }
+            for slot in (0..rows.len()).rev() {
+                if let Some(end) = slots.verdict(simd, self, schedule, slot, cycles[slot]) {
+                    let row = rows.swap_remove(slot);
+                    ends[row] = end;
+                    let copies = &mut outputs[row * read.len()..];
+                    copy_runs(&runs, slots.outputs(self, slot), copies);
+                    cycles.swap_remove(slot);
+                    slots.relocate(self, rows.len(), slot);
+                }
+            }
+        })
     }
 }
 

@@ -270,7 +270,7 @@ impl<S: Simd, const GATED: bool> Strip<S, GATED> {
             speed: load(simd, speeds),
         };
         let mut down = [load(simd, sums), splat(simd, 0.0)];
-        unrolled!(row => {
+        unrolled!(|row| {
             let learned = &mut square[row];
             let own = Ends {
                 output: splat(simd, self.outputs[row]),

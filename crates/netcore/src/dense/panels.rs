@@ -1,7 +1,7 @@
 //! Equation 1 on a full matrix, for one row or for a group that shares each load of a weight.
 //!
 //! A unit's terms are summed in a few separate chains, because one row alone can't keep the
-//! processor busy with a single chain. Groups follow the very same chains, and so get the same bits.
+//! processor busy with a single chain. Groups follow the same chains, and so get the same bits.
 //!
 //! The loops over a group take one step at a time. In a longer body the compiler reorders the loads
 //! and spills the sums.
@@ -82,9 +82,12 @@ impl Panels {
         ];
         let mut sums = [[splat(simd, 0.0); N]; 2];
         for (block, outputs) in outputs.iter().enumerate() {
-            unrolled!(lane => for (v, sum) in sums[lane % 2].iter_mut().enumerate() {
-                *sum = load(simd, &panels[v / PANEL][block][lane][v % PANEL]).mul_add(outputs[lane], *sum);
-            });
+            unrolled!(
+                |lane| for (v, sum) in sums[lane % 2].iter_mut().enumerate() {
+                    *sum = load(simd, &panels[v / PANEL][block][lane][v % PANEL])
+                        .mul_add(outputs[lane], *sum);
+                }
+            );
         }
         add(sums[0], sums[1])
     }

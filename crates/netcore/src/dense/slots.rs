@@ -13,7 +13,7 @@ use crate::simd::{Block, Buffer, WIDTH, add, load, load_all, splat};
 pub(crate) struct Slots {
     pub(super) now: Buffer,
     pub(super) before: Buffer,
-    /// Between cycles, the outputs of two cycles ago. Within one, the sums and then the next outputs.
+    /// Between cycles, the outputs of two cycles ago. Within one, the sums and then the next.
     pub(super) spare: Buffer,
     pub(super) drives: Buffer,
     /// One row of input with its margins.

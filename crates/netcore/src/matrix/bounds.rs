@@ -10,7 +10,7 @@ impl Matrix {
     pub fn extremes_of_listed_rows(&self, rows: &[usize], least: &mut [f32], greatest: &mut [f32]) {
         assert_eq!([least.len(), greatest.len()], [self.columns; 2]);
         let (stride, blocks) = (self.stride(), self.weights.blocks());
-        vectorized!(level(), simd => for block in 0..stride {
+        vectorized!(level(), |simd| for block in 0..stride {
             let (mut low, mut high) = (splat(simd, f32::INFINITY), splat(simd, f32::NEG_INFINITY));
             for &row in rows {
                 let weights = load(simd, &blocks[row * stride + block]);
@@ -32,16 +32,19 @@ impl Matrix {
         assert_eq!(corners.map(<[f32]>::len), [self.columns; 2]);
         assert_eq!([least.len(), greatest.len()], [rows.len(); 2]);
         let (stride, blocks) = (self.stride(), self.weights.blocks());
-        vectorized!(level(), simd => for (index, &row) in rows.iter().enumerate() {
-            let (mut low, mut high) = (splat(simd, 0.0), splat(simd, 0.0));
-            for (block, weights) in blocks[row * stride..][..stride].iter().enumerate() {
-                let weights = load(simd, weights);
-                let one = weights * load_padded(simd, corners[0], block);
-                let other = weights * load_padded(simd, corners[1], block);
-                (low, high) = (low + one.min(other), high + one.max(other));
+        vectorized!(
+            level(),
+            |simd| for (index, &row) in rows.iter().enumerate() {
+                let (mut low, mut high) = (splat(simd, 0.0), splat(simd, 0.0));
+                for (block, weights) in blocks[row * stride..][..stride].iter().enumerate() {
+                    let weights = load(simd, weights);
+                    let one = weights * load_padded(simd, corners[0], block);
+                    let other = weights * load_padded(simd, corners[1], block);
+                    (low, high) = (low + one.min(other), high + one.max(other));
+                }
+                (least[index], greatest[index]) = (low.reduce_sum(), high.reduce_sum());
             }
-            (least[index], greatest[index]) = (low.reduce_sum(), high.reduce_sum());
-        })
+        )
     }
 }
 

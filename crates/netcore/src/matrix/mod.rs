@@ -101,30 +101,57 @@ impl Matrix {
     /// `products[r]` = row r · `vector`.
     pub fn dot_rows(&self, vector: &[f32], products: &mut [f32]) {
         self.check(products.len(), vector.len());
-        vectorized!(level(), simd => products::dot_rows(simd, self.weights.blocks(), vector, products))
+        vectorized!(level(), |simd| products::dot_rows(
+            simd,
+            self.weights.blocks(),
+            vector,
+            products
+        ))
     }
 
     /// The transposed product: `sum` += Σ `scales[r]` · row r.
     pub fn add_rows(&self, scales: &[f32], sum: &mut [f32]) {
         self.check(scales.len(), sum.len());
-        vectorized!(level(), simd => products::gather(simd, self.weights.blocks(), Scaled(scales), sum))
+        vectorized!(level(), |simd| products::gather(
+            simd,
+            self.weights.blocks(),
+            Scaled(scales),
+            sum
+        ))
     }
 
     /// `sum` += each of the listed `rows`: the transposed product with a vector of ones and zeros.
     pub fn add_listed_rows(&self, rows: &[usize], sum: &mut [f32]) {
         self.check(self.rows, sum.len());
-        vectorized!(level(), simd => products::gather(simd, self.weights.blocks(), Listed(rows), sum))
+        vectorized!(level(), |simd| products::gather(
+            simd,
+            self.weights.blocks(),
+            Listed(rows),
+            sum
+        ))
     }
 
     /// The rank-one update: row r += `rate` · `scales[r]` · `vector`.
     pub fn add_outer(&mut self, rate: f32, scales: &[f32], vector: &[f32]) {
         self.check(scales.len(), vector.len());
-        vectorized!(level(), simd => products::scatter(simd, self.weights.blocks_mut(), Scaled(scales), rate, vector))
+        vectorized!(level(), |simd| products::scatter(
+            simd,
+            self.weights.blocks_mut(),
+            Scaled(scales),
+            rate,
+            vector
+        ))
     }
 
     /// Each of the listed `rows` += `rate` · `vector`.
     pub fn add_to_listed_rows(&mut self, rate: f32, rows: &[usize], vector: &[f32]) {
         self.check(self.rows, vector.len());
-        vectorized!(level(), simd => products::scatter(simd, self.weights.blocks_mut(), Listed(rows), rate, vector))
+        vectorized!(level(), |simd| products::scatter(
+            simd,
+            self.weights.blocks_mut(),
+            Listed(rows),
+            rate,
+            vector
+        ))
     }
 }

@@ -41,13 +41,25 @@ impl Sparse {
         let mut put_off = Vec::new();
         let mut usual_work = 0;
         for rows in Vec::from_iter(0..share.ends.len()).chunks(Tile::<V>::LANES) {
-            vectorized!(level, simd => tile.begin(simd, self, share.inputs, None, rows));
+            vectorized!(level, |simd| tile.begin(
+                simd,
+                self,
+                share.inputs,
+                None,
+                rows
+            ));
             let unfinished = tile.run(level, self, schedule, rows, usual_work, &mut share);
             put_off.extend(set_bits(unfinished).map(|lane| rows[lane]));
             usual_work = usual_work.max(tile.work);
         }
         for rows in put_off.chunks(Tile::<V>::LANES) {
-            vectorized!(level, simd => tile.begin(simd, self, share.inputs, None, rows));
+            vectorized!(level, |simd| tile.begin(
+                simd,
+                self,
+                share.inputs,
+                None,
+                rows
+            ));
             tile.run(level, self, schedule, rows, 0, &mut share);
         }
     }
@@ -67,7 +79,7 @@ impl<const V: usize> Tile<V> {
     ) -> u64 {
         let mut running = u64::MAX >> (64 - rows.len());
         let mut cycle = 0;
-        vectorized!(level, simd => loop {
+        vectorized!(level, |simd| loop {
             cycle += 1;
             let motion = self.cycle(simd, network, schedule, cycle);
             let mut stopped = 0;

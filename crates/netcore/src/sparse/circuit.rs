@@ -109,7 +109,13 @@ impl Circuit {
         for first in (0..shape.0).step_by(LANES) {
             let rows: [usize; LANES] = std::array::from_fn(|lane| first + lane);
             let rows = &rows[..LANES.min(shape.0 - first)];
-            vectorized!(level(), simd => self.tile.begin(simd, &self.network, inputs, Some(share.outputs), rows));
+            vectorized!(level(), |simd| self.tile.begin(
+                simd,
+                &self.network,
+                inputs,
+                Some(share.outputs),
+                rows
+            ));
             self.tile
                 .run(level(), &self.network, schedule, rows, 0, &mut share);
         }

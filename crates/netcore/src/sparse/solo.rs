@@ -92,7 +92,7 @@ impl Solo {
 #[inline(always)]
 pub(super) fn gather<S: Simd>(simd: S, values: &[f32], places: &[u32]) -> f32x8<S> {
     let mut block = [0.0; WIDTH];
-    unrolled!(lane => if let Some(&place) = places.get(lane) {
+    unrolled!(|lane| if let Some(&place) = places.get(lane) {
         block[lane] = values[place as usize];
     });
     load(simd, &block)

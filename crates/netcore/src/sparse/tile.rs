@@ -195,7 +195,7 @@ impl<const V: usize> Tile<V> {
                 .filter(|&(_, &lanes)| lanes != 0)
             {
                 let mut columns = [splat(simd, 0.0); WIDTH];
-                unrolled!(column => if let Some(&unit) = units.get(column) {
+                unrolled!(|column| if let Some(&unit) = units.get(column) {
                     columns[column] = load(simd, &now[network.places[unit] as usize][v]);
                 });
                 let vectors = transpose(columns);
@@ -236,7 +236,7 @@ fn spread<S: Simd, const V: usize>(
     for (block, places_here) in places.chunks(WIDTH).enumerate() {
         for v in 0..V {
             let mut vectors = [splat(simd, 0.0); WIDTH];
-            unrolled!(lane => {
+            unrolled!(|lane| {
                 let row = rows[(v * WIDTH + lane).min(rows.len() - 1)];
                 // Whatever lies past the end of a row has no place to go.
                 vectors[lane] = load_padded(simd, &values[row * places.len()..], block);

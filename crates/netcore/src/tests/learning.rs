@@ -19,6 +19,8 @@ enum Pairs {
     Listed,
 }
 
+const PAIRS: [Pairs; 4] = [Pairs::All, Pairs::AllClipped, Pairs::Half, Pairs::Listed];
+
 fn add_plastic(wiring: &mut Wiring, pairs: Pairs, random: &mut Generator) {
     let with_self: bool = random.random();
     for a in 0..wiring.units.len() {
@@ -56,7 +58,7 @@ proptest! {
         units in prop_oneof![5 => 1..45usize, 1 => 97..110usize],
         density in prop::sample::select(&[0.0, 0.1, 1.0][..]),
         symmetric: bool,
-        pairs in prop::sample::select(&[Pairs::All, Pairs::AllClipped, Pairs::Half, Pairs::Listed][..]),
+        pairs in prop::sample::select(&PAIRS[..]),
         gate in prop::option::of(Just(0.02f32)),
 
         seed: u64,

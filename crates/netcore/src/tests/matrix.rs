@@ -1,6 +1,6 @@
 //! The matrix's products, against ndarray's in double precision.
 
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, Axis, aview1};
 use proptest::prelude::*;
 use rand::RngExt;
 
@@ -15,14 +15,17 @@ proptest! {
         let random = &mut generator(seed);
         let weights = random_rows(rows, columns, random) - 0.5;
         let vector: Vec<f32> = (0..columns).map(|_| random.random()).collect();
-        let scales: Vec<f32> = (0..rows).map(|_| random.random_range(-1.0..1.0f32).max(0.0)).collect();
+        let half_zero = |_| random.random_range(-1.0..1.0f32).max(0.0);
+        let scales: Vec<f32> = (0..rows).map(half_zero).collect();
         let listed: Vec<usize> = (0..rows / 3).map(|_| random.random_range(0..rows)).collect();
 
         let exact = weights.mapv(f64::from);
-        let [across, down] = [&vector, &scales].map(|values| Array1::from_iter(values.iter().map(|&value| f64::from(value))));
+        let [across, down] = [&vector, &scales].map(|values| aview1(values).mapv(f64::from));
         let mut counts = Array1::<f64>::zeros(rows);
         listed.iter().for_each(|&row| counts[row] += 1.0);
-        let stepped = |down: &Array1<f64>| Vec::from_iter(&exact + 0.5 * &down.view().insert_axis(Axis(1)) * &across);
+        let stepped = |down: &Array1<f64>| {
+            Vec::from_iter(&exact + 0.5 * &down.view().insert_axis(Axis(1)) * &across)
+        };
 
         at_each_level(|| {
             let matrix = Matrix::from(weights.view());

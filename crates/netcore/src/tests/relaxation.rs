@@ -38,7 +38,11 @@ proptest! {
     #![proptest_config(cases(96))]
 
     #[test]
-    fn every_cycle_matches_the_reference(shape in shapes(Just(2.0)), schedule in schedules(), seed: u64) {
+    fn every_cycle_matches_the_reference(
+        shape in shapes(Just(2.0)),
+        schedule in schedules(),
+        seed: u64,
+    ) {
         let random = &mut generator(seed);
         let wiring = random_wiring(shape, random);
         let input = random_rows(1, INPUTS, random).into_raw_vec_and_offset().0;
@@ -80,9 +84,14 @@ proptest! {
     }
 
     #[test]
-    fn a_circuit_is_a_network_driven_and_started_by_its_inputs(units in 1..40usize, rows in 0..50usize, seed: u64) {
+    fn a_circuit_is_a_network_driven_and_started_by_its_inputs(
+        units in 1..40usize,
+        rows in 0..50usize,
+        seed: u64,
+    ) {
         let random = &mut generator(seed);
-        let mut wiring = random_wiring(Shape { units, density: 0.1, symmetric: false, strength: 3.0 }, random);
+        let shape = Shape { units, density: 0.1, symmetric: false, strength: 3.0 };
+        let mut wiring = random_wiring(shape, random);
         wiring.links.extend(wiring.links.first().copied());
         (wiring.inputs, wiring.feeds) = (2 * units, Vec::new());
         for unit in 0..units {
@@ -101,7 +110,7 @@ proptest! {
         let by_column = starts.t().as_standard_layout().into_owned().reversed_axes();
         at_each_level(|| for mut outputs in [starts.clone(), by_column.clone()] {
             assert_eq!(circuit.settle(drives.view(), outputs.view_mut(), &schedule).len(), rows);
-            assert_close(outputs, &Vec::from_iter(expected.outputs.iter().map(|&output| output.into())), 1e-5);
+            assert_close(outputs, &Vec::from_iter(expected.outputs.mapv(f64::from)), 1e-5);
         });
     }
 }
