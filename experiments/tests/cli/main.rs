@@ -6,6 +6,7 @@ mod docs;
 mod ilpi_compiled;
 mod labels;
 mod rewrite;
+mod refine;
 mod sandbox;
 mod study;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use textfile::InputError;
 
-use super::draft::{Draft, Rule};
+use super::draft::{Draft, Frame, Rule};
 use super::inputs::Inputs;
 use super::learn::Lesson;
 use super::revision::Difference;
@@ -45,7 +45,8 @@ impl fmt::Display for Change {
     }
 }
 
-/// The clauses of `draft` that a goal depends on, and how they differ from the original's.
+/// The definitions of `draft` and the clauses that are in use, with how they differ from the
+/// original's.
 pub(super) fn read(lesson: &Lesson, draft: &Draft) -> Result<(Theory, Vec<Change>), InputError> {
     let (mut draft, mut inputs) = (draft.clone(), lesson.inputs.clone());
     for (rules, originals) in draft.rules.iter_mut().zip(&lesson.original.rules) {
@@ -77,8 +78,9 @@ pub(super) fn read(lesson: &Lesson, draft: &Draft) -> Result<(Theory, Vec<Change
     // This theory only lends its names to the clauses that are printed with it.
     let names = Theory::new(inputs.features.iter().cloned().collect(), heads, blanks)?;
 
+    let (is_kept, unused) = kept_heads(&draft, &lesson.frame);
     let (mut lines, mut changes) = (Vec::new(), Vec::new());
-    for (head, is_reached) in draft.reached(&lesson.frame).into_iter().enumerate() {
+    for (head, is_kept) in is_kept.into_iter().enumerate() {
         let text = |rule: &Rule| {
             let (body, fixed) = (rule.body.clone(), rule.fixed);
             names.clause_text(&Clause {
@@ -87,13 +89,9 @@ pub(super) fn read(lesson: &Lesson, draft: &Draft) -> Result<(Theory, Vec<Change
                 ..never(head)
             })
         };
-        let rules = if is_reached {
-            &draft.rules[head][..]
-        } else {
-            &[]
-        };
+        let rules = if is_kept { &draft.rules[head][..] } else { &[] };
         lines.extend(rules.iter().map(text));
-        lines.extend((is_reached && rules.is_empty()).then(|| names.clause_text(&never(head))));
+        lines.extend((is_kept && rules.is_empty()).then(|| names.clause_text(&never(head))));
 
         let mut heirs = vec![None; lesson.original.rules[head].len()];
         for rule in rules {
@@ -129,7 +127,31 @@ pub(super) fn read(lesson: &Lesson, draft: &Draft) -> Result<(Theory, Vec<Change
             });
         }
     }
+    if !unused.is_empty() {
+        // A head that no body names would be read as a goal.
+        let mut mention = never(lesson.frame.goals[0]);
+        mention.body.extend(unused.into_iter().map(Literal::Head));
+        lines.push(names.clause_text(&mention));
+    }
     Ok((Theory::parse(&lines.join("\n"))?, changes))
+}
+
+/// Whether a goal or a definition depends on each head, and the defined heads that nothing uses.
+fn kept_heads(draft: &Draft, frame: &Frame) -> (Vec<bool>, Vec<usize>) {
+    let (mut is_kept, mut unused) = (draft.reached(frame), Vec::new());
+    for &head in frame.order.iter().rev() {
+        if !is_kept[head] && draft.rules[head].iter().any(|rule| rule.fixed) {
+            is_kept[head] = true;
+            unused.push(head);
+        }
+        if is_kept[head] {
+            draft
+                .uses(head)
+                .iter()
+                .for_each(|&used| is_kept[used] = true);
+        }
+    }
+    (is_kept, unused)
 }
 
 /// Writes each of the `added` conditions `not(x >= 5)` as `x < 5`, where no cell is missing.

@@ -143,6 +143,25 @@ impl Problem {
         evaluations.try_reduce_with(add).expect("there are folds")
     }
 
+    /// One point of a learning curve: so many random draws of `training` rows, each tested on all
+    /// other rows. The draws run in parallel, and `tick` is called as each ends.
+    pub fn draws(
+        &self,
+        training: usize,
+        repeats: u64,
+        params: &Params,
+        seed: u64,
+        tick: impl Fn() + Sync,
+    ) -> Result<Vec<Evaluation>, InputError> {
+        let draw = |repeat| {
+            let split = Split::drawn(self.rows(), training, &mut stream(seed, repeat, "rows"));
+            let evaluation = self.evaluate(&split, params, &stream(seed, repeat, "learning"));
+            tick();
+            evaluation
+        };
+        (0..repeats).into_par_iter().map(draw).collect()
+    }
+
     /// Tests every method on one `split`. Both learners start from the same `random` numbers.
     pub fn evaluate(
         &self,

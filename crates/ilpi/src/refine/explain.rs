@@ -9,7 +9,7 @@ use crate::{Explanation, Reason, Step};
 /// The most features that one reason rests on.
 const MOST_KEPT: usize = 24;
 /// A reason is complete once its features alone make the output this sure, or as sure as it is.
-const SURE: f32 = 0.9;
+const SURE: f32 = 0.98;
 
 impl Graded {
     /// Relaxes on `row`, and finds for each answer the fewest of its most telling features that

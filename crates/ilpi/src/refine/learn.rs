@@ -19,6 +19,10 @@ const LABELS_FOR_EACH_WRONG: f64 = 10.0;
 /// No label is taken to be wrong at odds shorter than one to this.
 const SHORTEST_ODDS: f64 = 3.0;
 
+/// Loyalty to a theory fades as its share of wrong rows goes from this to twice this.
+const PLAUSIBLE_NOISE: f64 = 0.25;
+/// The most times that revision runs, each after the first with its new clauses taken back.
+const PASSES: usize = 2;
 /// Revision ends after so many rounds without an edit. Spare units start afresh in each.
 const FRUITLESS_ROUNDS: usize = 2;
 
@@ -50,24 +54,44 @@ impl Lesson<'_> {
             caution: params.caution,
         };
         let is_open = self.frame.is_defined.contains(&false);
-        if !is_open || judge.wrong_rows(&self.original, &self.inputs).is_empty() {
+        let wrong = judge.wrong_rows(&self.original, &self.inputs).len();
+        if !is_open || wrong == 0 {
             return Learned::Crisp(self.original.clone());
         }
-        let kept = judge.score(&self.original, &self.inputs) - params.loyalty;
-        let graded = (params.folds > 0).then(|| self.graded(random));
-        let revised = self.revise(&judge, random);
-        let crisp = [
-            (kept, Learned::Crisp(self.original.clone())),
-            (judge.score(&revised, &self.inputs), Learned::Crisp(revised)),
-        ];
-        let candidates = crisp.into_iter().chain(graded);
-        let best = candidates.min_by(|a, b| a.0.total_cmp(&b.0));
-        best.expect("the theory itself is a candidate").1
+        let doubt =
+            (wrong as f64 / self.labels.len() as f64 / PLAUSIBLE_NOISE - 1.0).clamp(0.0, 1.0);
+        let kept = judge.penalties[wrong] - (1.0 - doubt) * params.loyalty;
+        let mut best = (kept, Learned::Crisp(self.original.clone()));
+        if params.folds > 0 {
+            let graded = self.graded(random);
+            if graded.0 < best.0 {
+                best = graded;
+            }
+        }
+        let mut start = self.original.clone();
+        for _ in 0..PASSES {
+            let revised = self.revise(start, &judge, random);
+            let score = judge.score(&revised, &self.inputs);
+            if score >= best.0 {
+                break;
+            }
+            // A clause that was added before the others were mended may now fit in more simply.
+            start = revised.clone();
+            for rules in &mut start.rules {
+                rules.retain(|rule| rule.origin.is_some());
+            }
+            let has_new_clauses = start != revised;
+            best = (score, Learned::Crisp(revised));
+            if !has_new_clauses {
+                break;
+            }
+        }
+        best.1
     }
 
     /// Alternates learning and editing, each round from the rules that the last one left.
-    fn revise(&mut self, judge: &Judge, random: &mut Generator) -> Draft {
-        let (mut draft, mut fruitless) = (self.original.clone(), 0);
+    fn revise(&mut self, mut draft: Draft, judge: &Judge, random: &mut Generator) -> Draft {
+        let mut fruitless = 0;
         for _ in 0..self.params.rounds {
             let wrong = judge.wrong_rows(&draft, &self.inputs);
             if wrong.is_empty() || fruitless == FRUITLESS_ROUNDS {

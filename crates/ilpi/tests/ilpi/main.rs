@@ -8,4 +8,5 @@ mod labels;
 mod model_files;
 mod notation;
 mod practice;
+mod refinement;
 mod tables;

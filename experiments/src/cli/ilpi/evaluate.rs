@@ -1,10 +1,8 @@
 //! `ilpi evaluate`.
 
 use clap::Args;
-use ilpi::refine::{Evaluation, Params, Problem, Split};
+use ilpi::refine::{Params, Problem};
 use indicatif::ProgressBar;
-use netcore::random::stream;
-use rayon::prelude::*;
 use textfile::InputError;
 
 use super::refine::Learning;
@@ -69,17 +67,7 @@ impl Evaluate {
         let progress = ProgressBar::new((folds + sizes.len() * self.repeats as usize) as u64);
         let evaluation = problem.cross_validate(folds, params, seed, || progress.inc(1))?;
         let point = |size| {
-            let draw = |repeat: u32| {
-                let split = Split::drawn(
-                    problem.rows(),
-                    size,
-                    &mut stream(seed, repeat.into(), "rows"),
-                );
-                progress.inc(1);
-                problem.evaluate(&split, params, &stream(seed, repeat.into(), "learning"))
-            };
-            let draws: Result<Vec<Evaluation>, _> =
-                (0..self.repeats).into_par_iter().map(draw).collect();
+            let draws = problem.draws(size, self.repeats.into(), params, seed, || progress.inc(1));
             draws.map(|draws| CurvePoint::new(size, &draws))
         };
         let curve = sizes.into_iter().map(point).collect::<Result<_, _>>()?;

@@ -23,18 +23,14 @@ impl Rules {
             Model::Compiled(_) => String::new(),
             Model::Refined(refined) => account(refined),
         };
-        if let (Some(column), Some(class)) = (model.classes().column(), model.classes().otherwise())
-            && model.theory().heads()[model.theory().goals()[0]]
-                .value
-                .is_some()
-        {
-            let classes = model.classes();
+        let (theory, classes) = (model.theory(), model.classes());
+        if classes.otherwise().is_some() && theory.heads()[theory.goals()[0]].value.is_some() {
             notes += &format!(
-                "Where no goal holds, {column} is {}.\n",
-                classes.name(Some(class))
+                "Where no goal holds, the answer is {}.\n",
+                classes.name(None)
             );
         }
-        let mut text = comments(&notes) + &model.theory().to_string();
+        let mut text = comments(&notes) + &theory.to_string();
         if let Network::Crisp(network) = model.network() {
             let bypasses = network.bypasses();
             if !bypasses.is_empty() {
@@ -63,7 +59,7 @@ pub(super) fn account(refined: &Refined) -> String {
     };
     let changes: String = refined.changes().iter().map(ToString::to_string).collect();
     match changes.is_empty() {
-        true => format!("{agreement}\nNo clause has changed: the rows gave too little reason.\n"),
+        true => format!("{agreement}\nNo clause has changed.\n"),
         false => format!("{agreement}\n{changes}"),
     }
 }

@@ -264,3 +264,59 @@ fn believed(output: f32, label: bool, noise: f32) -> f32 {
     let output = output.clamp(1e-4, 1.0 - 1e-4);
     output * support / (output * support + (1.0 - output) * (1.0 - support))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::refine::network::Layout;
+    use crate::refine::{Params, Problem};
+    use crate::{Table, Theory};
+
+    /// Against differences of the loss, at the output and twelve levels below it.
+    #[test]
+    fn the_contrast_follows_the_gradient_at_every_depth() {
+        let chain: String = (0..12)
+            .map(|l| format!("h{l} :- h{}.", l + 1) + "\n")
+            .collect();
+        let theory = Theory::parse(&format!("goal :- h0, c.\n{chain}h12 :- a, b.")).unwrap();
+        let table = Table::read(&b"a,b,c,goal\n1,0,1,1\n1,1,1,1\n0,1,1,0\n0,0,0,0\n"[..]);
+        let mut params = Params::default();
+        (
+            params.feedback,
+            params.graded.nudge,
+            params.graded.label_noise,
+        ) = (0.001, 0.01, 0.0);
+        let (rows, random) = ([0, 1, 2, 3], &mut netcore::random::stream(1, 0, "test"));
+        let problem = Problem::new(theory, table.unwrap()).unwrap();
+        let lesson = problem.lesson(&rows, true, &params, random).unwrap();
+        let layout = Layout::new(&lesson.frame, &lesson.original, 8.0, 0, params.feedback);
+        let plasticity = Plasticity::new(layout, &lesson.inputs, &params.graded);
+        let mut trainer = Trainer::new(&plasticity, &lesson.inputs, &params.graded);
+        let (start, mut pushes) = (
+            plasticity.seeded(&lesson.inputs, &[], random),
+            Values::new(),
+        );
+        trainer.settle_free(&start, &rows);
+        trainer.settle_clamped(&rows, &lesson.labels);
+        plasticity.pushes(&trainer.contrast(&rows), &mut pushes);
+
+        for (place, push) in pushes.iter().enumerate() {
+            let [above, below] = [0.01, -0.01].map(|step| {
+                let mut changes = start.clone();
+                changes[place] = step;
+                let outputs = trainer
+                    .answers(&changes, &rows)
+                    .into_iter()
+                    .zip(&lesson.labels);
+                let likelihood =
+                    |(output, &label): (f32, &usize)| (label as f32 - output).abs().ln();
+                outputs.map(likelihood).sum::<f32>()
+            });
+            let (gradient, push) = ((above - below) / 0.02, push / params.graded.nudge);
+            assert!(
+                (gradient - push).abs() < 0.02 + 0.15 * gradient.abs(),
+                "{place}: {gradient} {push}"
+            );
+        }
+    }
+}

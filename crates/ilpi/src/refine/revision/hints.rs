@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::difference::feature_of;
 use crate::refine::draft::Draft;
 use crate::refine::inputs::Inputs;
 use crate::refine::network::{Layout, Net, Role, Source, Unit};
@@ -57,7 +58,21 @@ impl Hints {
         let mut all: Vec<(f32, Self)> =
             all.into_iter().filter_map(|(l, h)| Some((l?, h))).collect();
         all.sort_by(|a, b| b.0.total_cmp(&a.0));
-        all.into_iter().take(MOST_HEADS).map(|(_, h)| h).collect()
+        let mut all: Vec<Self> = all.into_iter().take(MOST_HEADS).map(|(_, h)| h).collect();
+
+        // The goals' spare units feel an error first, and may learn a clause that belongs lower.
+        let is_goal = |hints: &Self| {
+            layout.head_units[hints.head].is_some_and(|unit| net.outputs.contains(&unit))
+        };
+        let of_goals = all.iter().filter(|hints| is_goal(hints));
+        let mut lent: Vec<_> = of_goals.filter_map(|h| h.spares.first().cloned()).collect();
+        for spare in &mut lent {
+            spare.retain(|hint| feature_of(hint).is_some());
+        }
+        for hints in all.iter_mut().filter(|hints| !is_goal(hints)) {
+            hints.spares.extend_from_slice(&lent);
+        }
+        all
     }
 }
 
