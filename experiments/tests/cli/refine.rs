@@ -46,7 +46,7 @@ fn saved_models_of_both_kinds_still_open() {
     sandbox.copy("experiments/tests/fixtures/hike-crisp.ron", "crisp.ron");
     sandbox.copy("experiments/tests/fixtures/hike-graded.ron", "graded.ron");
     assert_eq!(errors(&sandbox, "crisp.ron"), 2);
-    assert_eq!(errors(&sandbox, "graded.ron"), GRADED);
+    assert_eq!(errors(&sandbox, "graded.ron"), 4);
     assert!(
         sandbox
             .succeeds("ilpi explain graded.ron hikes.csv --row 1")

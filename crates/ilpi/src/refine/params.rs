@@ -29,7 +29,7 @@ pub struct Params {
     pub hints: usize,
     /// The weight of an edit's cost against the rows that it mends. Default 0.8.
     pub caution: f64,
-    /// The lead, in nats, that anything needs over a theory that may well be right. Default 3.
+    /// The lead, in nats, that anything needs over a theory that may well be right. Default 5.
     pub loyalty: f64,
     /// What is added to the graded network's score, in nats, since rules are easier to read and
     /// cross-validation doesn't charge for what was learned. Default 2.
@@ -118,7 +118,7 @@ impl Default for Params {
             rounds: 8,
             hints: 20,
             caution: 0.8,
-            loyalty: 3.0,
+            loyalty: 5.0,
             graded_handicap: 2.0,
         }
     }
