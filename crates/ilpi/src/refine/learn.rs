@@ -21,8 +21,8 @@ const SHORTEST_ODDS: f64 = 3.0;
 
 /// Loyalty to a theory fades as its share of wrong rows goes from this to twice this.
 const PLAUSIBLE_NOISE: f64 = 0.25;
-/// The most times that revision runs, each after the first with its new clauses taken back.
-const PASSES: usize = 2;
+/// A revision that trails by more nats than this is not worth another try.
+const NEAR: f64 = 10.0;
 /// Revision ends after so many rounds without an edit. Spare units start afresh in each.
 const FRUITLESS_ROUNDS: usize = 2;
 
@@ -68,39 +68,62 @@ impl Lesson<'_> {
                 best = graded;
             }
         }
-        let mut start = self.original.clone();
-        for _ in 0..PASSES {
-            let revised = self.revise(start, &judge, random);
-            let score = judge.score(&revised, &self.inputs);
-            if score >= best.0 {
-                break;
-            }
-            // A clause that was added before the others were mended may now fit in more simply.
-            start = revised.clone();
-            for rules in &mut start.rules {
-                rules.retain(|rule| rule.origin.is_some());
-            }
-            let has_new_clauses = start != revised;
-            best = (score, Learned::Crisp(revised));
-            if !has_new_clauses {
-                break;
-            }
+        let (score, revised) = self.best_revision(&judge, best.0, random);
+        if score < best.0 {
+            return Learned::Crisp(revised);
         }
         best.1
     }
 
+    /// A greedy revision may add a sweeping clause where mending the old ones would be simpler.
+    /// So one with new clauses, if it comes near the `rival` score, is tried twice more with the
+    /// mending first: from the original, and from the best so far without its new clauses.
+    fn best_revision(&mut self, judge: &Judge, rival: f64, random: &mut Generator) -> (f64, Draft) {
+        let mut best = self.revise(self.original.clone(), false, judge, random);
+        for is_from_original in [true, false] {
+            let mut mended = best.1.clone();
+            for rules in &mut mended.rules {
+                rules.retain(|rule| rule.origin.is_some());
+            }
+            if mended == best.1 || best.0 > rival + NEAR {
+                break;
+            }
+            let start = if is_from_original {
+                self.original.clone()
+            } else {
+                mended
+            };
+            let other = self.revise(start, true, judge, random);
+            if other.0 < best.0 {
+                best = other;
+            }
+        }
+        best
+    }
+
     /// Alternates learning and editing, each round from the rules that the last one left.
-    fn revise(&mut self, mut draft: Draft, judge: &Judge, random: &mut Generator) -> Draft {
+    fn revise(
+        &mut self,
+        mut draft: Draft,
+        mends_first: bool,
+        judge: &Judge,
+        random: &mut Generator,
+    ) -> (f64, Draft) {
         let mut fruitless = 0;
-        for _ in 0..self.params.rounds {
+        for round in 0..self.params.rounds {
             let wrong = judge.wrong_rows(&draft, &self.inputs);
             if wrong.is_empty() || fruitless == FRUITLESS_ROUNDS {
                 break;
             }
             let mut hints = self.propose(&draft, &wrong, random);
-            fruitless += usize::from(!judge.improve(&mut draft, &mut self.inputs, &mut hints));
+            let only_mends = mends_first && round == 0;
+            if only_mends {
+                hints.iter_mut().for_each(|hints| hints.spares.clear());
+            }
+            let is_improved = judge.improve(&mut draft, &mut self.inputs, &mut hints);
+            fruitless += usize::from(!is_improved && !only_mends);
         }
-        draft
+        (judge.score(&draft, &self.inputs), draft)
     }
 
     /// The cost of the labels for each number of them that a crisp theory gets wrong.
