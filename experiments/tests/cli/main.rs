@@ -5,8 +5,8 @@ mod chunking;
 mod docs;
 mod ilpi_compiled;
 mod labels;
-mod rewrite;
 mod refine;
+mod rewrite;
 mod sandbox;
 mod study;
 

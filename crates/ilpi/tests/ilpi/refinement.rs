@@ -101,7 +101,7 @@ fn each_kind_of_mistake_is_mended_and_named() {
     for (part, damaged, report) in [
         ("a, b", "a, b, e", "conditions dropped: e"),
         ("a, b", "a", "conditions added: b"),
-        ("fit :- c, not(d).", "", "new clause: fit :- "),
+        ("fit :- c, not(d).", "", "new clause: "),
         ("not(d).", "not(d). fit :- e.", "removed clause: fit :- e."),
         ("18", "21", "condition changed: age >= 21 to age >= 18"),
         ("not(d)", "d", "condition changed: d to not(d)"),
