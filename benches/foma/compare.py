@@ -20,7 +20,9 @@ def cpu_seconds(command: list[str], words: Path, out: Path) -> float:
     """Runs `command` from `words` to `out`, and returns its user and system time."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with words.open("rb") as source, out.open("wb") as sink:
-        ended = subprocess.run(command, stdin=source, stdout=sink, stderr=subprocess.PIPE)
+        ended = subprocess.run(
+            command, stdin=source, stdout=sink, stderr=subprocess.PIPE, check=False
+        )
     if ended.returncode:
         sys.exit(ended.stderr.decode())
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use textfile::{InputError, Sheet, did_you_mean};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Alphabet, Symbol, SymbolMap, SymbolSet};
 
@@ -36,6 +37,13 @@ fn plain(text: &str) -> String {
     text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-")
 }
 
+/// The same for a value. Programs save the number 1 as `1.0` or `1e+00`.
+fn plain_value(text: &str) -> String {
+    let number = String::from_iter(text.nfkc()).parse::<f64>().ok();
+    let finite = number.filter(|number| number.is_finite());
+    finite.map_or_else(|| plain(text), |number| number.to_string())
+}
+
 impl FeatureTable {
     /// Reads the table and adds its symbols to `alphabet`, which has no letters yet.
     pub fn parse(text: &str, alphabet: &mut Alphabet) -> Result<Self, InputError> {
@@ -65,9 +73,9 @@ impl FeatureTable {
                         "`{name}` has no value for `{feature}`; write 0 where a feature doesn't apply"
                     )));
                 }
-                let entry = value_indices.entry((values.len(), plain(cell)));
+                let entry = value_indices.entry((values.len(), plain_value(cell)));
                 values.push(*entry.or_insert_with(|| {
-                    feature.values.push(plain(cell));
+                    feature.values.push(plain_value(cell));
                     feature.values.len() - 1
                 }));
             }
@@ -117,7 +125,7 @@ impl FeatureTable {
                 None if term.starts_with(['+', '-', '0']) => (&term[1..], &term[..1]),
                 None => return Err(format!("write `+{term}`, `-{term}` or `{term}=VALUE`")),
             };
-            let (feature, value) = self.term(name, value)?;
+            let (feature, value) = self.term(name, &plain_value(value))?;
             if bundle.iter().any(|&(f, v)| f == feature && v != value) {
                 return Err(format!(
                     "no symbol has `[{text}]`: it gives `{name}` two values"

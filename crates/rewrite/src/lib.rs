@@ -47,7 +47,7 @@ pub use matcher::Matcher;
 pub use random::{RandomRules, random_word};
 pub use rules::{Mode, Pattern, Rule, RuleSet};
 pub use runaway::Runaway;
-pub use sites::{Site, apply_all, pattern_sites, select_sites};
+pub use sites::{Site, apply_all, select_sites};
 pub use step::{Step, Trace};
 pub use summary::Summary;
 pub use symbol::{Symbol, SymbolMap, SymbolSet};

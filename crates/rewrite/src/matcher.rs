@@ -79,7 +79,7 @@ impl Matcher {
 
     /// The indices of all the patterns that `symbols` end with, in rising order.
     #[inline]
-    pub fn patterns_at(&mut self, symbols: &[Symbol]) -> &[u32] {
+    pub(crate) fn patterns_at(&mut self, symbols: &[Symbol]) -> &[u32] {
         let mut row = 1 << self.shift;
         for &symbol in symbols.iter().rev() {
             let class = self.classes.of(symbol);

@@ -16,7 +16,7 @@ pub struct Site {
 impl Site {
     /// The site of a pattern whose match, contexts included, ends at `window_end`.
     #[inline]
-    pub fn new(rules: &RuleSet, pattern: usize, window_end: usize) -> Self {
+    pub(crate) fn new(rules: &RuleSet, pattern: usize, window_end: usize) -> Self {
         let matched = &rules.patterns()[pattern];
         let first = window_end - matched.slots.len();
         Self {
@@ -48,18 +48,6 @@ pub fn select_sites(sites: &mut Vec<Site>) {
         }
         is_free
     });
-}
-
-/// The sites of `rule` in `word`, which has its edges, found by trying each pattern everywhere.
-pub fn pattern_sites(rules: &RuleSet, rule: usize, word: &[Symbol]) -> Vec<Site> {
-    let mut sites = Vec::new();
-    let patterns = rules.patterns().iter().enumerate();
-    for (index, pattern) in patterns.filter(|(_, pattern)| pattern.rule == rule) {
-        let ends = (1..=word.len()).filter(|&end| pattern.matches_end(&word[..end]));
-        sites.extend(ends.map(|end| Site::new(rules, index, end)));
-    }
-    select_sites(&mut sites);
-    sites
 }
 
 /// Copies `word` to `result` with several changes made, and returns how many took effect.

@@ -36,6 +36,9 @@ enum Pending {
     Stretch(u32),
 }
 
+/// The symbols that one more character decides, and what it leaves pending.
+type Move = (Box<[Symbol]>, Pending);
+
 /// Strings with a number each.
 #[derive(Default)]
 struct Numbered {
@@ -56,8 +59,7 @@ pub(super) struct Reader {
     rules: RuleSet,
     /// The symbol for each character that is one by itself when its neighbours are plain too.
     plain: Box<[Symbol; TABLED_CHARS]>,
-    /// What one more character decides, and what it leaves pending.
-    moves: FxHashMap<(Pending, char), (Box<[Symbol]>, Pending)>,
+    moves: FxHashMap<(Pending, char), Move>,
     stretches: Numbered,
     clusters: Numbered,
 }

@@ -33,6 +33,8 @@ fn a_table_as_a_spreadsheet_saves_it_reads_the_same() {
     let rule = "[-son] -> [-voi] / _ #";
     let [clean, saved] = [SOUNDS, &saved].map(|table| with_table(rule, table).unwrap());
     assert_eq!(clean.patterns(), saved.patterns());
+    let floats = "symbol,row\nA,1.0\nD,2e+00";
+    check_rules(&with_table("[row=2] -> [row=1]", floats).unwrap(), "D:A");
 }
 
 #[test]
