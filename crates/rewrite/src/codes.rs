@@ -1,7 +1,5 @@
 //! The bits by which a network sees each symbol (the paper's Table 1).
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 use textfile::InputError;
 
@@ -19,7 +17,6 @@ pub struct Codes {
     /// For each bit, the symbols that have it and its label.
     columns: Vec<(SymbolSet, String)>,
     rows: Vec<Vec<usize>>,
-    features: Vec<Range<usize>>,
 }
 
 impl Codes {
@@ -30,10 +27,8 @@ impl Codes {
             everything: alphabet.symbols().collect(),
             columns: Vec::new(),
             rows: vec![Vec::new(); alphabet.len()],
-            features: Vec::new(),
         };
         for (index, feature) in table.features.iter().enumerate() {
-            let first = codes.width();
             for (value, name) in feature.values.iter().enumerate() {
                 let label = match name.as_str() {
                     "+" | "-" => format!("{name}{}", feature.name),
@@ -41,7 +36,6 @@ impl Codes {
                 };
                 codes.add(table.having(&vec![(index, value)]), label)?;
             }
-            codes.features.push(first..codes.width());
         }
 
         let wildcard = alphabet.wildcard();
@@ -93,11 +87,6 @@ impl Codes {
     /// What `bit` means, such as `row=1`, `+voi` or `@V`.
     pub fn label(&self, bit: usize) -> &str {
         &self.columns[bit].1
-    }
-
-    /// The bits of each feature in the table. A symbol in the table has one bit of each.
-    pub fn features(&self) -> &[Range<usize>] {
-        &self.features
     }
 
     /// The bits that all members of `set` have.
