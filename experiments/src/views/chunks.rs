@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use chunk_bp::Role;
 use chunk_competitive::{Ending, Life};
 use report::{Block, Cell, HeatMap, LifePlot, Page};
-use rewrite::ChunkInfo;
+use rewrite::{ChunkInfo, Chunker, Symbol};
 
 use super::{derivation, table};
 use crate::chunker::Model;
@@ -96,9 +96,9 @@ pub fn pictures(model: &Model, untrained: Option<&Model>, name: &str) -> Vec<Blo
     let shown = active
         .iter()
         .min_by_key(|chunk| Reverse(chunk.steps.len().min(4)));
-    let mut blocks = shown.map_or_else(Vec::new, |chunk| {
-        derivation::blocks(model.chunker(), &chunk.example, name)
-    });
+    let example = |chunk| derivation::short_example(model.chunker(), chunk);
+    let draw = |chunk| derivation::blocks(model.chunker(), &example(chunk), name);
+    let mut blocks = shown.map_or_else(Vec::new, draw);
     match (model, untrained) {
         (Model::Competitive(model), _) => blocks.extend(competitive_units(model, name)),
         (Model::Backprop(model), untrained) => {
@@ -109,7 +109,7 @@ pub fn pictures(model: &Model, untrained: Option<&Model>, name: &str) -> Vec<Blo
             blocks.extend(
                 active
                     .iter()
-                    .find_map(|chunk| hidden_units(model, before, chunk, name)),
+                    .find_map(|chunk| hidden_units(model, before, chunk, &example(chunk), name)),
             );
         }
     }
@@ -227,13 +227,11 @@ fn hidden_units(
     model: &chunk_bp::Model,
     untrained: Option<&chunk_bp::Model>,
     chunk: &ChunkInfo,
+    window: &[Symbol],
     name: &str,
 ) -> Option<Block> {
-    let window = rewrite::Chunker::rules(model)
-        .alphabet()
-        .parse(&chunk.example);
-    let after = model.profile(&window)?;
-    let before = untrained.and_then(|untrained| untrained.profile(&window));
+    let after = model.profile(window)?;
+    let before = untrained.and_then(|untrained| untrained.profile(window));
     let roles = before
         .as_ref()
         .map_or_else(Vec::new, |before| before.roles(&after));
@@ -244,7 +242,7 @@ fn hidden_units(
     units.sort_by(|&a, &b| interest(b).total_cmp(&interest(a)));
     units.truncate(MAX_HIDDEN_UNITS);
 
-    let (rule, example) = (chunk.steps.first()?, &chunk.example);
+    let (rule, example) = (chunk.steps.first()?, model.rules().alphabet().spell(window));
     let stages: Vec<_> = before
         .iter()
         .map(|before| ("before: ", before))

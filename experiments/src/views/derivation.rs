@@ -1,17 +1,41 @@
 //! A word's way through the string buffer and the change buffer, before and after chunking.
 
 use report::{Block, Derivation, DerivationStep, Slot};
-use rewrite::{Alphabet, Chunker, Edit, Engine, Rewriter, Step, Symbol};
+use rewrite::{Alphabet, ChunkInfo, Chunker, Edit, Engine, Rewriter, Step, Symbol};
 
 const MAX_STEPS: usize = 8;
 /// The symbols drawn on each side of the changes.
 const CONTEXT: usize = 5;
 
+/// The chunk's example, without the symbols at its ends that the chunk fires as well without.
+pub fn short_example(chunker: &dyn Chunker, chunk: &ChunkInfo) -> Vec<Symbol> {
+    let mut network = chunker.rewriter();
+    let mut fires = |word: &[Symbol]| {
+        let mut units = Vec::new();
+        let ended = network.rewrite(&mut word.to_vec(), Some(&mut |step| units.push(step.unit)));
+        ended.is_ok()
+            && units
+                .into_iter()
+                .any(|unit| network.unit_name(unit) == chunk.name)
+    };
+    let example = chunker.rules().alphabet().parse(&chunk.example);
+    let (mut word, mut cut) = (example.as_slice(), example.len() / 2);
+    while cut > 0 {
+        let shorter = [&word[cut..], &word[..word.len() - cut]];
+        match shorter.into_iter().find(|part| fires(part)) {
+            Some(part) => (word, cut) = (part, cut.min(part.len() / 2)),
+            None => cut /= 2,
+        }
+    }
+    word.to_vec()
+}
+
 /// The derivation of `word` by the rules alone, and by the network.
-pub fn blocks(chunker: &dyn Chunker, word: &str, name: &str) -> Vec<Block> {
+pub fn blocks(chunker: &dyn Chunker, word: &[Symbol], name: &str) -> Vec<Block> {
     let alphabet = chunker.rules().alphabet();
+    let text = alphabet.spell(word);
     let draw = |rewriter: &mut dyn Rewriter, when: &str, how: &str| {
-        let (mut symbols, mut steps) = (alphabet.parse(word), Vec::new());
+        let (mut symbols, mut steps) = (word.to_vec(), Vec::new());
         let mut keep = |step| steps.extend((steps.len() < MAX_STEPS).then_some(step));
         // A network that was trained as printed may loop.
         let firings = rewriter.rewrite(&mut symbols, Some(&mut keep)).ok()?;
@@ -25,7 +49,7 @@ pub fn blocks(chunker: &dyn Chunker, word: &str, name: &str) -> Vec<Block> {
             String::new()
         };
         let caption = format!(
-            "{when} chunking, {how} take {word} to {result} in {firings} firing{plural}.{cut}"
+            "{when} chunking, {how} take {text} to {result} in {firings} firing{plural}.{cut}"
         );
         let picture = derivation(&steps, rewriter, alphabet)?.draw();
         Some(Block::figure(
@@ -40,7 +64,10 @@ pub fn blocks(chunker: &dyn Chunker, word: &str, name: &str) -> Vec<Block> {
 }
 
 fn derivation(steps: &[Step], rewriter: &dyn Rewriter, alphabet: &Alphabet) -> Option<Derivation> {
-    let name = |&symbol: &Symbol| alphabet.name(symbol).to_owned();
+    let name = |&symbol: &Symbol| match symbol {
+        Symbol::START | Symbol::END => "#".to_owned(),
+        _ => alphabet.spell(&[symbol]),
+    };
     let mut drawn: Vec<_> = (steps.iter())
         .map(|step| DerivationStep {
             unit: rewriter.unit_name(step.unit),
