@@ -14,7 +14,7 @@ const LAYER_GAP: f64 = 42.0;
 const MARGIN: f64 = 8.0;
 const HEADING_HEIGHT: f64 = 24.0;
 const LEGEND_HEIGHT: f64 = 26.0;
-const NAME_COLUMNS: usize = 20;
+const NAME_COLUMNS: usize = 24;
 const DARK: [f64; 3] = [62.0, 76.0, 94.0];
 const LIT: [f64; 3] = [255.0, 214.0, 84.0];
 

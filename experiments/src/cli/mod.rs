@@ -19,7 +19,7 @@ const MAX_THREADS: i64 = 1024;
 
 /// Neural networks that start from symbolic rules and get faster with practice.
 #[derive(Parser)]
-#[command(name = "chunklab", version)]
+#[command(name = "chunklab", bin_name = "chunklab", version)]
 #[command(
     after_help = "Example:\n  chunklab reproduce\n\nExit status: 0 done, 1 a check failed, 2 bad input."
 )]

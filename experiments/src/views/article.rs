@@ -204,7 +204,7 @@ impl Finished<'_> {
     fn cell(&self, config::Cell { of, paper }: &config::Cell) -> Cell {
         match (reading(self.results.reading(of)), paper) {
             (Cell::Figure(value, interval), Some(paper)) => {
-                Cell::Figure(format!("{value} (paper: {paper})"), interval)
+                Cell::Figure(value, format!("{interval} paper:\u{a0}{paper}"))
             }
             (cell, _) => cell,
         }

@@ -10,6 +10,8 @@ const MAX_HIDDEN_UNITS: usize = 30;
 const MAX_HIDDEN_LAYERS: usize = 6;
 const MAX_IN_LAYER: usize = 22;
 const MAX_SOURCES: usize = 8;
+/// A refined clause hears every input, and each should get its share of the layer.
+const MAX_INPUT_SOURCES: usize = 3;
 const MAX_OUTPUTS: usize = 6;
 const MAX_RECRUITS: usize = 3;
 
@@ -83,7 +85,10 @@ impl Scene {
             // The negated rail mirrors the plain one, so it is followed only where it is lit.
             let is_followed =
                 |link: &&Link| !units[link.from].negated || self.is_ever_lit(link.from);
-            for link in below.iter().filter(is_followed).take(MAX_SOURCES) {
+            let (inputs, others): (Vec<_>, Vec<_>) = (below.iter().filter(is_followed))
+                .partition(|link| units[link.from].kind == UnitKind::Input);
+            let inputs = inputs.into_iter().take(MAX_INPUT_SOURCES);
+            for link in others.into_iter().take(MAX_SOURCES).chain(inputs) {
                 if !chosen.units.contains(&link.from) && chosen.admit(link.from) {
                     queue.push_back(link.from);
                 }

@@ -9,6 +9,7 @@ const LEAST_SCALE: f64 = 0.62;
 
 /// A picture with a slider that is wider than this gets a row to itself.
 const HALF_PAGE: u32 = 560;
+const PHONE_WIDTH: f64 = 360.0;
 
 /// A page.
 #[derive(Clone, Debug)]
@@ -157,7 +158,7 @@ fn figure(caption: &str, svg: &Svg) -> Markup {
     let is_wide = !svg.steps.is_empty() && svg.width > HALF_PAGE;
     let least = (f64::from(svg.width) * LEAST_SCALE).round();
     html! {
-        figure.wide[is_wide] style={ "--width:" (svg.width) "px;--least:" (least) "px" } {
+        figure.wide[is_wide].scrolls[least > PHONE_WIDTH] style={ "--width:" (svg.width) "px;--least:" (least) "px" } {
             @if let Some(last) = svg.steps.len().checked_sub(1) {
                 .slider {
                     input type="range" min="0" max=(last) value="0" autocomplete="off" aria-label="Step";

@@ -40,7 +40,7 @@ pub(super) fn metrics(extra: &[Measure]) -> Vec<Metric> {
         (
             Some(AllInputs),
             "changed",
-            "Share of all inputs with a wrong answer or none",
+            "Share of inputs wrong or unsettled",
         ),
         (
             Some(AllInputs),
