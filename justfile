@@ -50,3 +50,8 @@ fuzz target seconds="600":
 foma *flags:
     cargo build --release --locked
     python3 -B benches/foma/compare.py --chunklab "${CARGO_TARGET_DIR:-target}/release/chunklab" "$@"
+
+# Time every command on a small, a large and a ten times larger input; needs Python 3.11 and GNU time
+commands *flags:
+    cargo build --release --locked
+    python3 benches/commands.py --chunklab "${CARGO_TARGET_DIR:-target}/release/chunklab" "$@"
