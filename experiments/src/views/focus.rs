@@ -85,7 +85,7 @@ impl Scene {
             // The negated rail mirrors the plain one, so it is followed only where it is lit.
             let is_followed =
                 |link: &&Link| !units[link.from].negated || self.is_ever_lit(link.from);
-            let (inputs, others): (Vec<_>, Vec<_>) = (below.iter().filter(is_followed))
+            let (inputs, others): (Vec<&Link>, Vec<&Link>) = (below.iter().filter(is_followed))
                 .partition(|link| units[link.from].kind == UnitKind::Input);
             let inputs = inputs.into_iter().take(MAX_INPUT_SOURCES);
             for link in others.into_iter().take(MAX_SOURCES).chain(inputs) {
