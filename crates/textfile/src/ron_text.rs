@@ -16,6 +16,9 @@ pub(crate) fn dialect() -> ron::Options {
 pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, InputError> {
     dialect().from_str(&plain_spaces(text)).map_err(|error| {
         let hint = match &error.code {
+            ron::Error::ExceededRecursionLimit => {
+                return InputError::at(error.span.end.line, "brackets are nested too deeply");
+            }
             ron::Error::NoSuchStructField {
                 expected, found, ..
             }

@@ -43,3 +43,9 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     assert_eq!(textfile::disk::read(&path).unwrap(), "old");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn deep_nesting_in_ron_is_refused() {
+    let error = textfile::parse_ron::<ron::Value>(&"[".repeat(100_000)).unwrap_err();
+    assert_eq!(error.cause, "brackets are nested too deeply");
+}
