@@ -48,7 +48,10 @@ impl FeatureTable {
     /// Reads the table and adds its symbols to `alphabet`, which has no letters yet.
     pub fn parse(text: &str, alphabet: &mut Alphabet) -> Result<Self, InputError> {
         let mut sheet = Sheet::new(text.as_bytes())?;
-        let columns = sheet.header().iter().skip(1);
+        let is_symbols = |name: &String| name.eq_ignore_ascii_case("symbol");
+        let symbols = sheet.header().iter().position(is_symbols).unwrap_or(0);
+        let others = Vec::from_iter((0..sheet.header().len()).filter(|&column| column != symbols));
+        let columns = others.iter().map(|&column| &sheet.header()[column]);
         let mut table = Self::default();
         table.features.extend(columns.map(|name| Feature {
             name: name.clone(),
@@ -57,16 +60,17 @@ impl FeatureTable {
         let mut value_indices = FxHashMap::default();
         while let Some(row) = sheet.next_row()? {
             let fault = |cause| InputError::at(row.line(), cause);
-            let name = row.cell(0);
+            let name = row.cell(symbols);
             if name.is_empty() {
-                return Err(fault("the first column must name the row's symbol".into()));
+                return Err(fault("this row names no symbol".into()));
             }
             if alphabet.find(name).is_some() {
                 return Err(fault(format!("the symbol `{name}` has two rows")));
             }
             let symbol = alphabet.add(name).map_err(fault)?;
             let mut values = Vec::new();
-            for (feature, cell) in table.features.iter_mut().zip(row.cells().skip(1)) {
+            let cells = others.iter().map(|&column| row.cell(column));
+            for (feature, cell) in table.features.iter_mut().zip(cells) {
                 if cell.is_empty() {
                     let feature = &feature.name;
                     return Err(fault(format!(

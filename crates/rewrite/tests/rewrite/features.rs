@@ -105,3 +105,10 @@ fn a_rule_set_is_saved_with_its_table() {
     let damaged = textfile::parse_ron::<RuleSet>(&saved.replace("{C,F}", "{C,F,A}"));
     assert!(damaged.unwrap_err().cause.contains("equal size"));
 }
+
+#[test]
+fn the_column_named_symbol_may_stand_anywhere() {
+    let table = "voi,Symbol,son\n-,p,-\n+,b,-\n+,a,+\n";
+    let rules = with_table("[-son] -> [-voi] / _ #", table).unwrap();
+    check_rules(&rules, "bab:bap ba:ba");
+}
