@@ -11,10 +11,10 @@ use super::{derivation, table};
 use crate::chunker::Model;
 
 const MAX_LISTED: usize = 200;
-const MAX_ACTIVE_LIVES: usize = 20;
-const MAX_LIVES_OF_EACH_FATE: usize = 4;
+const MAX_ACTIVE_CHUNKS: usize = 14;
+const MAX_LIVES_OF_OTHER_KINDS: usize = 5;
 const MAX_WEIGHT_UNITS: usize = 14;
-const MAX_WEIGHT_ROWS: usize = 40;
+const MAX_WEIGHT_ROWS: usize = 36;
 const MAX_HIDDEN_UNITS: usize = 24;
 
 /// The page of `chunk list --html`.
@@ -118,37 +118,32 @@ pub fn pictures(model: &Model, untrained: Option<&Model>, name: &str) -> Vec<Blo
 
 fn competitive_units(model: &chunk_competitive::Model, name: &str) -> [Block; 2] {
     let mut lives = model.lives();
-    let count = lives.len();
-    // Chunks come before base rules, so that a large rule set doesn't crowd them out.
-    lives.sort_by_key(|life| {
+    lives.sort_by_key(|life| Reverse(life.uses));
+    let kind = |life: &Life| {
         (
-            life.steps.len() == 1 && count > 4 * MAX_ACTIVE_LIVES,
-            Reverse(life.uses),
+            life.steps.len() == 1,
+            life.promoted_at.is_some(),
+            life.ended.map(|(_, how)| how),
         )
-    });
-    let fate = |life: &Life| (life.promoted_at.is_some(), life.ended.map(|(_, how)| how));
+    };
     let mut shown: Vec<&Life> = Vec::new();
     for life in &lives {
-        let room = if life.rule.is_some() {
-            MAX_ACTIVE_LIVES
+        let is_active_chunk = life.rule.is_some() && life.steps.len() > 1;
+        let room = if is_active_chunk {
+            MAX_ACTIVE_CHUNKS
         } else {
-            MAX_LIVES_OF_EACH_FATE
+            MAX_LIVES_OF_OTHER_KINDS
         };
         if shown
             .iter()
-            .filter(|other| fate(other) == fate(life))
+            .filter(|other| kind(other) == kind(life))
             .count()
             < room
         {
             shown.push(life);
         }
     }
-    let active: Vec<_> = shown
-        .iter()
-        .copied()
-        .filter(|life| life.rule.is_some())
-        .take(MAX_WEIGHT_UNITS)
-        .collect();
+    let weights = weights(&shown, &model.feature_labels()).draw();
     shown.sort_by_key(|life| life.recruited_at);
 
     let drawn = shown.iter().map(|life| report::Life {
@@ -170,12 +165,11 @@ fn competitive_units(model: &chunk_competitive::Model, name: &str) -> [Block; 2]
         tally.killed,
         tally.decayed
     );
-    let weights = weights(&active, &model.feature_labels()).draw();
     [
         Block::figure(format!("{name}-lives"), caption, plot.draw()),
         Block::figure(
             format!("{name}-weights"),
-            "The input weights of the most used units. A blank is a weight of zero.",
+            "The input weights of the most used units, as they last stood. A blank is a weight of zero.",
             weights,
         ),
     ]
@@ -190,8 +184,17 @@ fn ending(ending: Ending) -> &'static str {
     }
 }
 
-/// A column for each unit, and a row for each feature of each slot that any of them reads.
+/// The weights of as many of the first `units` as fit.
 fn weights(units: &[&Life], features: &[String]) -> HeatMap {
+    let mut maps = (2..=units.len().min(MAX_WEIGHT_UNITS))
+        .rev()
+        .map(|count| weight_map(&units[..count], features));
+    let fitting = maps.find(|map| map.rows.len() <= MAX_WEIGHT_ROWS);
+    fitting.unwrap_or_else(|| weight_map(&units[..units.len().min(1)], features))
+}
+
+/// A column for each unit, and a row for each feature of each slot that any of them reads.
+fn weight_map(units: &[&Life], features: &[String]) -> HeatMap {
     let slots = units
         .iter()
         .map(|life| life.weights.len())
@@ -218,7 +221,7 @@ fn weights(units: &[&Life], features: &[String]) -> HeatMap {
         x_label: "Unit".into(),
         y_label: "Slot from the right: feature".into(),
         columns: units.iter().map(|life| life.name.clone()).collect(),
-        rows: rows.take(MAX_WEIGHT_ROWS).collect(),
+        rows: rows.collect(),
     }
 }
 
